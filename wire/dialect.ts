@@ -1,0 +1,33 @@
+import type { Target } from "./route.ts";
+
+/** One provider's way of speaking a protocol. Codecs add their own data. */
+export interface Dialect {
+  /** The provider, in lowercase: `openai`, `azure`, `groq`, `generic`. */
+  name: string;
+  /** The host names that it answers on. A tolerant catch-all has none. */
+  hosts?: RegExp;
+  /** Knows its client by path or headers, where the host says nothing. */
+  client?: (target: Target) => boolean;
+}
+
+/** How to choose when the host should not, or cannot. */
+export interface DialectChoice {
+  /** Takes this dialect, if the protocol has it. */
+  name?: string;
+  /** The request came to our own socket, standing in for the real provider. */
+  listening?: boolean;
+}
+
+/** The dialect for a target, from a list that starts with the protocol's own. */
+export function pickDialect<D extends Dialect>(
+  dialects: readonly D[],
+  target: Target,
+  { name, listening }: DialectChoice = {},
+): D {
+  const { hostname } = target.url;
+  return dialects.find((dialect) => dialect.name === name) ??
+    dialects.find(({ hosts }) => hosts?.test(hostname)) ??
+    dialects.find(({ client }) => client?.(target)) ??
+    (listening ? undefined : dialects.find(({ hosts }) => !hosts)) ??
+    dialects[0];
+}

@@ -1,0 +1,70 @@
+import {
+  type Bytes,
+  concatBytes,
+  toBytes,
+  toText,
+  viewBuffer,
+} from "./bytes.ts";
+
+/** One part of a multipart body. */
+export interface FormPart {
+  /** The field's name; empty in `multipart/related`. */
+  name: string;
+  /** Present, if only as an empty string, on an uploaded file. */
+  filename?: string;
+  mediaType?: string;
+  content: Bytes;
+}
+
+const DASH = 45;
+const CR = 13;
+const LF = 10;
+
+/**
+ * The parts of a multipart body, or `undefined` if it is not one.
+ *
+ * The boundary is read off the first line, as recordings may have no headers.
+ * Some also have bare LF line ends, which that line tells too.
+ */
+export function parseMultipart(body: Bytes): FormPart[] | undefined {
+  if (body[0] !== DASH && body[0] !== CR && body[0] !== LF) return undefined;
+  const buffer = viewBuffer(body);
+  const first = /^(?:\r?\n)?(--[ -~]{1,200})(\r?\n)/.exec(
+    buffer.toString("latin1", 0, 256),
+  );
+  if (first === null) return undefined;
+  const [line, boundary, newline] = first;
+  const parts: FormPart[] = [];
+  // Each part starts at the line end of the boundary before it.
+  for (let at = line.length - newline.length;;) {
+    const end = buffer.indexOf(newline + boundary, at);
+    const blank = buffer.indexOf(newline + newline, at);
+    if (end < 0 || blank < 0 || blank > end) return undefined;
+    const headers = toText(body.subarray(at, blank));
+    parts.push({
+      name: /;\s*name=(?:"([^"]*)"|([^;\s]*))/i.exec(headers)?.slice(1)
+        .join("") ?? "",
+      filename: /;\s*filename="([^"]*)"/i.exec(headers)?.[1],
+      mediaType: /^content-type:[ \t]*(.*)$/im.exec(headers)?.[1],
+      content: body.subarray(blank + 2 * newline.length, end),
+    });
+    at = end + newline.length + boundary.length;
+    if (body[at] === DASH && body[at + 1] === DASH) return parts;
+  }
+}
+
+/** Writes parts as a `multipart/form-data` body. */
+export function encodeMultipart(
+  parts: readonly FormPart[],
+  boundary: string,
+): Bytes {
+  const pieces = parts.flatMap(({ name, filename, mediaType, content }) => [
+    `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`,
+    filename === undefined ? "" : `; filename="${filename}"`,
+    mediaType === undefined ? "" : `\r\nContent-Type: ${mediaType}`,
+    "\r\n\r\n",
+    content,
+    "\r\n",
+  ]);
+  return concatBytes([...pieces, `--${boundary}--\r\n`].map(toBytes));
+}

@@ -1,0 +1,6 @@
+import type { RoutePattern } from "../route.ts";
+
+/** The requests that belong to this protocol. */
+export const ROUTES: readonly RoutePattern[] = [
+  { method: "POST", path: /\/responses$/, operation: "generate" },
+];

@@ -1,0 +1,51 @@
+/** Where a request goes. Recordings may have no headers at all. */
+export interface Target {
+  /** In upper case. */
+  method: string;
+  url: URL;
+  headers: { get(name: string): string | null };
+}
+
+/** What a request asks a provider to do. */
+export interface Route {
+  /** `generate` for a model's turn; otherwise a service such as `files.get`. */
+  operation: string;
+  /** The named groups of the path, percent-decoded. */
+  params: Readonly<Record<string, string>>;
+}
+
+/** One row of a protocol's route table. */
+export interface RoutePattern {
+  method: string;
+  /** Anchored at the end only, as gateways put prefixes of their own first. */
+  path: RegExp;
+  operation: string;
+  /** Settles a path that several providers have, such as `/v1/models`. */
+  when?: (target: Target) => boolean;
+}
+
+/** The first route of a table that fits the target. */
+export function matchRoute(
+  patterns: readonly RoutePattern[],
+  target: Target,
+): Route | undefined {
+  const { pathname } = target.url;
+  for (const { method, path, operation, when } of patterns) {
+    const match = method === target.method ? path.exec(pathname) : null;
+    if (match === null || when?.(target) === false) continue;
+    const params: Record<string, string> = {};
+    for (const [name, value] of Object.entries(match.groups ?? {})) {
+      if (value !== undefined) params[name] = percentDecode(value);
+    }
+    return { operation, params };
+  }
+}
+
+/** Decodes percent escapes, leaving text with a broken one as it is. */
+export function percentDecode(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

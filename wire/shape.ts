@@ -1,0 +1,173 @@
+import {
+  childPath,
+  isObject,
+  type Json,
+  type JsonObject,
+  lookUp,
+} from "./json.ts";
+
+/** A JSON type. A `number` may be whole; an `integer` must be. */
+export type JsonType =
+  | "string"
+  | "number"
+  | "integer"
+  | "boolean"
+  | "array"
+  | "object"
+  | "null";
+
+/**
+ * What a provider accepts at one place in a request, as data.
+ *
+ * A keyword applies only to values of its own type, so "a string or a list of
+ * blocks" is `{ type: ["string", "array"], items: block }`.
+ */
+export interface Shape {
+  type?: JsonType | readonly JsonType[];
+  /** The strings allowed. */
+  enum?: readonly string[];
+  pattern?: RegExp;
+  /** Inclusive bounds on a number. */
+  min?: number;
+  max?: number;
+  /** Inclusive bounds on the length of a string or an array. */
+  minLength?: number;
+  maxLength?: number;
+  items?: Shape;
+  fields?: Readonly<Record<string, Shape>>;
+  required?: readonly string[];
+  /** Whether a field that `fields` does not list is refused. */
+  closed?: boolean;
+  /** The shape of every field that `fields` does not list. */
+  values?: Shape;
+  /** Refuses `null` in an optional field, where it otherwise means absent. */
+  notNull?: boolean;
+  /** Further shapes chosen by a field. Unless `open`, others are refused. */
+  variants?: {
+    by: string;
+    cases: Readonly<Record<string, Shape>>;
+    open?: boolean;
+  };
+}
+
+/** The ways in which a value can miss its shape. */
+export type ProblemKind =
+  | "missing"
+  | "unknown"
+  | "type"
+  | "enum"
+  | "pattern"
+  | "range"
+  | "length";
+
+/** One place where a value misses its shape. */
+export interface Problem {
+  kind: ProblemKind;
+  /** As in `messages[0].role`. */
+  path: string;
+  /** The same path in pieces, for providers that spell it another way. */
+  keys: (string | number)[];
+  value: Json | undefined;
+  /** The shape that was missed; for `unknown`, that of the enclosing object. */
+  shape: Shape;
+}
+
+/** The first problem of each kind, in one pass over the value. */
+export function findProblems(
+  value: Json | undefined,
+  shape: Shape,
+): Partial<Record<ProblemKind, Problem>> {
+  const walk = new Walk();
+  walk.visit(value ?? null, shape);
+  return walk.problems;
+}
+
+/** The JSON type of a value, `integer` where it is a whole number. */
+export function jsonTypeOf(value: Json | undefined): JsonType {
+  if (value === null || value === undefined) return "null";
+  if (Array.isArray(value)) return "array";
+  return Number.isInteger(value) ? "integer" : typeof value as JsonType;
+}
+
+function hasType(value: Json, wanted: Shape["type"]): boolean {
+  if (wanted === undefined) return true;
+  if (typeof wanted !== "string") return wanted.some((t) => hasType(value, t));
+  const type = jsonTypeOf(value);
+  return type === wanted || (type === "integer" && wanted === "number");
+}
+
+function outside(n: number, min = -Infinity, max = Infinity): boolean {
+  return n < min || n > max;
+}
+
+class Walk {
+  readonly problems: Partial<Record<ProblemKind, Problem>> = {};
+  readonly #keys: (string | number)[] = [];
+
+  visit(value: Json, shape: Shape): void {
+    if (!hasType(value, shape.type)) return this.#report("type", value, shape);
+    if (typeof value === "number" && outside(value, shape.min, shape.max)) {
+      this.#report("range", value, shape);
+    }
+    if (typeof value === "string" || Array.isArray(value)) {
+      if (outside(value.length, shape.minLength, shape.maxLength)) {
+        this.#report("length", value, shape);
+      }
+    }
+    if (typeof value === "string") {
+      if (shape.enum?.includes(value) === false) {
+        this.#report("enum", value, shape);
+      }
+      if (shape.pattern?.test(value) === false) {
+        this.#report("pattern", value, shape);
+      }
+    } else if (Array.isArray(value)) {
+      const { items } = shape;
+      if (items) value.forEach((item, i) => this.#enter(i, item, items));
+    } else if (isObject(value)) this.#visitObject(value, shape);
+  }
+
+  #visitObject(object: JsonObject, shape: Shape): void {
+    const { fields = {}, required, variants } = shape;
+    for (const key of required ?? []) {
+      if (object[key] !== undefined) continue;
+      this.#report("missing", undefined, fields[key] ?? {}, key);
+    }
+    for (const key in object) {
+      const value = object[key];
+      const field = lookUp(fields, key) ?? shape.values;
+      if (value === undefined) continue;
+      if (field === undefined) {
+        if (shape.closed) this.#report("unknown", value, shape, key);
+      } else if (value !== null || field.notNull || required?.includes(key)) {
+        this.#enter(key, value, field);
+      }
+    }
+    if (variants === undefined) return;
+    const tag = object[variants.by];
+    const variant = lookUp(variants.cases, tag);
+    if (variant !== undefined) this.visit(object, variant);
+    else if (tag !== undefined && !variants.open) {
+      const tags: Shape = { type: "string", enum: Object.keys(variants.cases) };
+      this.#enter(variants.by, tag, tags);
+    }
+  }
+
+  #enter(key: string | number, value: Json, shape: Shape): void {
+    this.#keys.push(key);
+    this.visit(value, shape);
+    this.#keys.pop();
+  }
+
+  #report(
+    kind: ProblemKind,
+    value: Json | undefined,
+    shape: Shape,
+    key?: string,
+  ): void {
+    if (this.problems[kind] !== undefined) return;
+    const keys = key === undefined ? [...this.#keys] : [...this.#keys, key];
+    const path = keys.reduce<string>(childPath, "");
+    this.problems[kind] = { kind, path, keys, value, shape };
+  }
+}
