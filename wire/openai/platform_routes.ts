@@ -1,0 +1,22 @@
+import type { RoutePattern } from "../route.ts";
+
+// Other hosts have `/files` and `/models` too, and so have vector stores and
+// containers. These paths therefore follow the root, a version or `/openai`.
+const ROOT = String.raw`(?:^|/v\d\w*|/openai)`;
+const FILE = `${ROOT}/files/(?<id>[^/]+)`;
+
+function route(method: string, path: string, operation: string): RoutePattern {
+  return { method, path: new RegExp(`${path}$`), operation };
+}
+
+/** The services that OpenAI, and hosts like it, offer beside generation. */
+export const PLATFORM_ROUTES: readonly RoutePattern[] = [
+  route("POST", "(?:/deployments/(?<deployment>[^/]+))?/embeddings", "embed"),
+  route("GET", `${ROOT}/models`, "models.list"),
+  route("GET", `${ROOT}/models/(?<model>.+)`, "models.get"),
+  route("POST", `${ROOT}/files`, "files.upload"),
+  route("GET", `${ROOT}/files`, "files.list"),
+  route("GET", FILE, "files.get"),
+  route("GET", `${FILE}/content`, "files.download"),
+  route("DELETE", FILE, "files.delete"),
+];
