@@ -1,0 +1,42 @@
+import { type Data, toPlain } from "../wire/exact_json.ts";
+import { type Keys, lineFinder } from "../wire/yaml/locate.ts";
+import { ParseError, parseYaml } from "../wire/yaml/parse_yaml.ts";
+import { cannotRead, readText, toPath } from "./read_text.ts";
+
+/** A parsed file that can say where its values stand. */
+export interface DataFile<T = unknown> {
+  value: T;
+  /** The line of the value at `keys`, or of the nearest one around it. */
+  lineOf(keys: Keys): number;
+}
+
+/**
+ * Reads a YAML or JSON file as plain values.
+ *
+ * @param noun What the file is, for errors.
+ */
+export function readDataFile(file: string | URL, noun = "file"): DataFile {
+  const path = toPath(file);
+  const found = readText(path, noun);
+  if (found === undefined) {
+    throw new Error(cannotRead(noun, path, "there is no such file"));
+  }
+  const { value, lineOf } = parseDataFile(found.text, path, noun);
+  return { value: toPlain(value), lineOf };
+}
+
+/** Parses the text of a file exactly, naming the file in any error. */
+export function parseDataFile(
+  text: string,
+  path: string,
+  noun: string,
+  parse: (text: string) => Data = parseYaml,
+): DataFile<Data> {
+  try {
+    return { value: parse(text), lineOf: lineFinder(text) };
+  } catch (cause) {
+    const line = cause instanceof ParseError ? cause.line : undefined;
+    const reason = (cause as Error).message;
+    throw new SyntaxError(cannotRead(noun, path, reason, line), { cause });
+  }
+}

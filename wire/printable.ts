@@ -1,0 +1,46 @@
+// Every control but tab and line feed, and the marks that reorder text.
+const UNSAFE = /[^\P{Cc}\t\n]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Text that stays text in a terminal: control characters become `\u001b`. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, unicodeEscape);
+}
+
+/** One UTF-16 code unit as JSON and YAML escape it. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** A value as one printable line of JSON, cut to about `max` characters. */
+export function preview(value: unknown, max = 200): string {
+  const text = toLine(value);
+  return printable(text.length > max ? `${text.slice(0, max)}…` : text);
+}
+
+/** Previews two values, skipping a long shared start so the difference shows. */
+export function previewPair(
+  left: unknown,
+  right: unknown,
+  max = 120,
+): [string, string] {
+  const lines = [toLine(left), toLine(right)];
+  let shared = 0;
+  while (shared < lines[0].length && lines[0][shared] === lines[1][shared]) {
+    shared++;
+  }
+  const from = shared > max / 2 ? shared - Math.floor(max / 3) : 0;
+  const [a, b] = lines.map((line) =>
+    printable(
+      (from > 0 ? "…" : "") + line.slice(from, from + max) +
+        (line.length > from + max ? "…" : ""),
+    )
+  );
+  return [a, b];
+}
+
+function toLine(value: unknown): string {
+  if (typeof value === "bigint") return String(value);
+  const digits = (_: string, item: unknown) =>
+    typeof item === "bigint" ? String(item) : item;
+  return JSON.stringify(value, digits) ?? "(absent)";
+}
