@@ -66,6 +66,8 @@ export async function listen(
     { keepAliveTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => answer(site, request, response),
   );
+  // Deno drops each connection after one response unless the server listens.
+  Object.defineProperty(http1Server, "listening", { value: true });
   http1Server.on("clientError", (error, socket) => {
     refuseMalformed(site, error, socket as Socket);
   });

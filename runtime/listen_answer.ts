@@ -161,7 +161,9 @@ async function stream(
 }
 
 function isGone(response: NodeResponse): boolean {
-  return ("stream" in response ? response.stream : response).destroyed;
+  return "stream" in response
+    ? response.stream.destroyed
+    : response.destroyed || response.req.socket.destroyed;
 }
 
 function reset(response: NodeResponse): void {
