@@ -38,7 +38,8 @@ export function readFetchInput(
     : body === undefined;
   if (!plain || !simple) return readRequest(input, init);
   init?.signal?.throwIfAborted();
-  return new PlainInput(method, absoluteUrl(String(input)), body ?? "", init);
+  const text = typeof body === "string" ? body : "";
+  return new PlainInput(method, absoluteUrl(String(input)), text, init);
 }
 
 class PlainInput implements FetchInput {
