@@ -1,0 +1,33 @@
+/**
+ * Anthropic's Messages API, at Anthropic, on Vertex AI and at compatible hosts.
+ *
+ * @module
+ */
+import type { Codec } from "../codec.ts";
+import { decodeReply } from "./decode_reply.ts";
+import { decodeRequest } from "./decode_request.ts";
+import { decodeStream } from "./decode_stream.ts";
+import { type AnthropicDialect, DIALECTS } from "./dialects.ts";
+import { encodeReply } from "./encode_reply.ts";
+import { encodeStream } from "./encode_stream.ts";
+import { decodeError, encodeError, encodeStreamError } from "./errors.ts";
+import { RULES } from "./rules.ts";
+import { serve } from "./services.ts";
+
+/** The codec of the Messages API. */
+export const codec: Codec<AnthropicDialect> = {
+  dialects: DIALECTS,
+  rules: RULES,
+  credential: ({ headers }) =>
+    headers.get("x-api-key") ??
+      headers.get("authorization")?.replace(/^Bearer +/i, ""),
+  decodeRequest,
+  encodeReply,
+  encodeStream,
+  encodeError,
+  encodeStreamError,
+  decodeReply: (body) => decodeReply(body),
+  decodeStream,
+  decodeError,
+  serve,
+};

@@ -1,0 +1,28 @@
+import type { ReasoningPart } from "../conversation.ts";
+import type { Memory } from "../memory.ts";
+
+/** Signatures that a script gave to several texts, which so prove nothing. */
+const SHARED = "anthropic/shared-signatures";
+
+/** Issues the signature of a thinking block: the script's, or a fresh one. */
+export function signThinking(
+  memory: Memory,
+  text: string,
+  given?: string,
+): string {
+  if (given && (memory.signed(given) ?? text) !== text) {
+    memory.table(SHARED).set(given, true);
+  }
+  return memory.sign(text, given || undefined);
+}
+
+/** Whether thinking came back unsigned, or with other text than was signed. */
+export function isAltered(
+  memory: Memory,
+  { text, signature }: ReasoningPart,
+): boolean {
+  if (!signature) return true;
+  // What was sent without its text has none to compare.
+  return (memory.signed(signature) || text) !== text &&
+    !memory.table(SHARED).has(signature);
+}
