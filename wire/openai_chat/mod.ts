@@ -1,0 +1,36 @@
+/**
+ * OpenAI's Chat Completions, and the many hosts that copy it.
+ *
+ * @module
+ */
+import type { Codec } from "../codec.ts";
+import { credential } from "../openai/credential.ts";
+import { decodePlatformRequest, servePlatform } from "../openai/platform.ts";
+import { PLATFORM_RULES } from "../openai/platform_rules.ts";
+import { decodeReply } from "./decode_reply.ts";
+import { decodeRequest } from "./decode_request.ts";
+import { decodeStream } from "./decode_stream.ts";
+import type { ChatDialect } from "./dialect.ts";
+import { DIALECTS } from "./dialects.ts";
+import { encodeReply } from "./encode_reply.ts";
+import { encodeStream } from "./encode_stream.ts";
+import { decodeError, encodeError, encodeStreamError } from "./errors.ts";
+
+/** The Chat Completions codec. */
+export const codec: Codec<ChatDialect> = {
+  dialects: DIALECTS,
+  rules: [...PLATFORM_RULES],
+  credential,
+  decodeRequest: (call) =>
+    call.operation === "generate"
+      ? decodeRequest(call)
+      : decodePlatformRequest(call),
+  encodeReply,
+  encodeStream,
+  encodeError,
+  encodeStreamError,
+  decodeReply,
+  decodeStream,
+  decodeError,
+  serve: servePlatform,
+};
