@@ -1,0 +1,52 @@
+/**
+ * Projects that use the package as users do: one folder of `tests/consumers/`
+ * each, run in a copy so that nothing resolves to the checkout by accident.
+ *
+ * With a `package.json`, it gets the packed tarball and runs `npm test`. With a
+ * `deno.json`, it links to the files that JSR would get and runs its task
+ * `test`. Both may import `../../support/` and read `../../../deno.json`.
+ */
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { publishedFiles, root } from "../project.ts";
+import { mustRun, type Run, run } from "../run.ts";
+
+/** The names of the consumer projects. */
+export function listConsumers(): string[] {
+  return readdirSync(`${root}tests/consumers`).sort();
+}
+
+/**
+ * Installs the package in a consumer project and runs its tests.
+ *
+ * @param install Gives what `npm install` is to fetch the package from.
+ */
+export async function runConsumer(
+  name: string,
+  install: () => Promise<string>,
+): Promise<Run> {
+  const copy = await Deno.makeTempDir({ prefix: "rehearse-consumer-" });
+  try {
+    const project = `tests/consumers/${name}`;
+    for (const path of [project, "tests/support", ...publishedFiles()]) {
+      cpSync(root + path, `${copy}/${path}`, { recursive: true });
+    }
+    const cwd = `${copy}/${project}`;
+    if (!existsSync(`${cwd}/package.json`)) {
+      return await run(["deno", "task", "test"], cwd);
+    }
+    const flags = ["--no-audit", "--no-fund", "--prefer-offline"];
+    await mustRun(["npm", "install", ...flags, await install()], cwd);
+    return await run(["npm", "test"], cwd);
+  } finally {
+    await Deno.remove(copy, { recursive: true });
+  }
+}
+
+/** Builds the npm package into a folder, and resolves to the tarball's path. */
+export async function packTarball(folder: string): Promise<string> {
+  await mustRun(["deno", "task", "build"]);
+  await mustRun(
+    ["npm", "pack", "--ignore-scripts", "--pack-destination", folder],
+  );
+  return `${folder}/${readdirSync(folder)[0]}`;
+}

@@ -1,0 +1,54 @@
+import { findSource, publishedModules, root } from "../project.ts";
+import { type Run, run } from "../run.ts";
+import { listConsumers, runConsumer } from "./consumers.ts";
+import { type Tally, tallyCommand, tallyTests } from "./tally.ts";
+
+/** A check that depends on no other. */
+export interface Stage {
+  /** The word before any space or colon selects it on the command line. */
+  name: string;
+  run(): Promise<Run>;
+  tally(run: Run): Tally;
+}
+
+/**
+ * Tests are split over processes, not run with `--parallel`, whose threads
+ * would share one environment and working directory.
+ */
+const SHARDS = 4;
+
+/** Every stage, the slow ones first so that no core idles at the end. */
+export function listStages(install: () => Promise<string>): Stage[] {
+  const source = [
+    ...publishedModules(),
+    ...findSource("scripts/**/*.ts", "examples/**/*.ts"),
+  ];
+  const documented = [
+    ...publishedModules(),
+    ...findSource("*.md", "docs/**/*.md"),
+  ]
+    .filter((file) => Deno.readTextFileSync(root + file).includes("```"));
+  return [
+    ...Array.from({ length: SHARDS }, (_, i) => `${i + 1}/${SHARDS}`)
+      .map((shard) => tests(`test ${shard}`, `--shard=${shard}`)),
+    ...listConsumers().map((name) => ({
+      name: `consumer:${name}`,
+      run: () => runConsumer(name, install),
+      tally: tallyTests,
+    })),
+    command("types", "check", ...source),
+    tests("docs", "--doc", ...documented),
+    command("publish", "publish", "--dry-run", "--allow-dirty"),
+    command("demo", "task", "demo"),
+    command("lint", "lint"),
+    command("format", "fmt", "--check"),
+  ];
+}
+
+function command(name: string, ...args: string[]): Stage {
+  return { name, run: () => run(["deno", ...args]), tally: tallyCommand };
+}
+
+function tests(name: string, ...args: string[]): Stage {
+  return { ...command(name, "task", "test", ...args), tally: tallyTests };
+}

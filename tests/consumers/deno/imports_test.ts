@@ -1,0 +1,9 @@
+import assert from "node:assert/strict";
+import config from "../../../deno.json" with { type: "json" };
+
+for (const name of Object.keys(config.exports)) {
+  const specifier = config.name + name.slice(1);
+  Deno.test(`${specifier} imports by name`, async () => {
+    assert.notDeepEqual(Object.keys(await import(specifier)), []);
+  });
+}

@@ -1,0 +1,23 @@
+import { root } from "../../scripts/project.ts";
+
+/** Calls each visitor for the nodes that its selector matches in some code. */
+export function visit(code, visitors) {
+  const rules = { visit: { create: () => visitors } };
+  Deno.lint.runPlugin({ name: "syntax", rules }, "module.ts", code);
+}
+
+/** What a file of the checkout imports: eagerly, lazily or for its types. */
+export function importsOf(file) {
+  const specifiers = [];
+  const add = ({ source }) => {
+    if (source) specifiers.push(source.value ?? "(a computed specifier)");
+  };
+  visit(Deno.readTextFileSync(root + file), {
+    ImportDeclaration: add,
+    ImportExpression: add,
+    ExportAllDeclaration: add,
+    ExportNamedDeclaration: add,
+    TSImportType: ({ argument }) => add({ source: argument.literal }),
+  });
+  return specifiers;
+}
