@@ -1,0 +1,138 @@
+import type { Data } from "../../wire/exact_json.ts";
+import { NO_BODY } from "./body.ts";
+import {
+  decodeBody,
+  decodeHeaders,
+  decodeJson,
+  decodeMessage,
+} from "./decode_message.ts";
+import type {
+  Document,
+  Failure,
+  Frame,
+  GrpcInteraction,
+  Interaction,
+  StoredResponse,
+  WsInteraction,
+} from "./document.ts";
+import { Field } from "./field.ts";
+
+/** The one version of the format that there is. */
+export const VERSION = 1;
+
+/**
+ * Reads a Cassetter or vcrpy document. Nothing in a file says which it is, and
+ * one file may mix their forms, so each value is read by its own shape.
+ *
+ * @throws {ShapeError} At the first value that has the wrong shape.
+ */
+export function decodeDocument(data: Data): Document {
+  const root = new Field(data);
+  checkVersion(root);
+  const http = root.get("interactions");
+  const grpc = root.get("grpc_interactions");
+  const ws = root.get("ws_interactions");
+  const extra = root.rest();
+  if (extra && [http, grpc, ws].every(({ value }) => value === undefined)) {
+    http.expected("a list");
+  }
+  return {
+    http: http.items().map(decodeInteraction),
+    grpc: grpc.items().map(decodeGrpc),
+    ws: ws.items().map(decodeWs),
+    extra,
+  };
+}
+
+/** Refuses a document that a later release wrote. */
+export function checkVersion(root: Field): void {
+  const field = root.get("version");
+  const version = field.optional((f) => f.number(1)) ?? VERSION;
+  if (version === VERSION) return;
+  field.fail(
+    `is ${version}, but this release reads version ${VERSION}; ` +
+      "upgrade @rehearse/kit",
+  );
+}
+
+function decodeInteraction(field: Field): Interaction {
+  const request = field.get("request");
+  const method = request.get("method").string();
+  const uri = request.get("uri");
+  if (!URL.canParse(uri.string())) uri.expected("an absolute URL");
+  return {
+    request: { method, uri: uri.string(), ...decodeMessage(request) },
+    response: decodeResponse(field.get("response")),
+    recordedAt: decodeRecordedAt(field),
+    extra: field.rest(),
+  };
+}
+
+function decodeResponse(field: Field): StoredResponse {
+  const status = field.get("status");
+  const numbers = (name: string, read: (item: Field) => number) =>
+    field.get(name).optional((list) => list.items().map(read));
+  return {
+    status: (status.value instanceof Map ? status.get("code") : status)
+      .integer(100, 599),
+    failure: field.get("failure").optional(decodeFailure),
+    cut: field.get("cut").value === true || undefined,
+    chunks: numbers("chunks", (size) => size.integer(1)),
+    delaysMs: numbers("delays_ms", (delay) => delay.number(0)),
+    ...decodeMessage(field),
+  };
+}
+
+function decodeFailure(field: Field): Failure {
+  const text = (name: string) => field.get(name).optional((f) => f.string());
+  return {
+    during: field.get("during").oneOf(["request", "body"]),
+    name: text("name") ?? "TypeError",
+    code: text("code"),
+    message: text("message"),
+  };
+}
+
+function decodeRecordedAt(field: Field): string {
+  return field.get("recorded_at").optional((f) => f.string()) ?? "";
+}
+
+function decodeGrpc(field: Field): GrpcInteraction {
+  const request = field.get("request");
+  const response = field.get("response");
+  const message = response.get("status_message");
+  return {
+    request: {
+      method: request.get("method").string(),
+      ...decodeMessage(request, "metadata"),
+    },
+    response: {
+      statusCode: response.get("status_code").integer(0),
+      statusMessage: message.value === undefined ? "OK" : message.string(),
+      ...decodeMessage(response, "metadata"),
+    },
+    debug: field.get("json_debug").optional(decodeJson) ?? NO_BODY,
+    recordedAt: decodeRecordedAt(field),
+    extra: field.rest(),
+  };
+}
+
+function decodeWs(field: Field): WsInteraction {
+  return {
+    uri: field.get("uri").string(),
+    headers: decodeHeaders(field.get("headers")),
+    frames: field.get("frames").items().map(decodeFrame),
+    recordedAt: decodeRecordedAt(field),
+    extra: field.rest(),
+  };
+}
+
+function decodeFrame(field: Field): Frame {
+  return {
+    direction: field.get("direction").oneOf(["send", "recv"]),
+    frameType: field.get("frame_type").oneOf(["text", "binary"]),
+    body: decodeBody(field.get("body")),
+    offsetMs: field.get("offset_ms").optional((f) => f.number(0)) ?? 0,
+    extra: field.rest(),
+  };
+}

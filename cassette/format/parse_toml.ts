@@ -1,0 +1,29 @@
+import { parse, TomlError } from "smol-toml";
+import { type Data, toData } from "../../wire/exact_json.ts";
+import { MAX_DEPTH, nestsDeeperThan } from "../../wire/json.ts";
+import type { Keys } from "../../wire/yaml/locate.ts";
+import { ParseError } from "../../wire/yaml/parse_yaml.ts";
+
+/** Parses TOML. Dates become their text. */
+export function parseToml(text: string): Data {
+  try {
+    const table = parse(text, { maxDepth: MAX_DEPTH });
+    // Dotted keys nest without counting towards the parser's limit.
+    if (nestsDeeperThan(table, MAX_DEPTH)) {
+      throw new ParseError(`tables nest more than ${MAX_DEPTH} deep`);
+    }
+    return toData(JSON.parse(JSON.stringify(table)));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of its message quotes the file.
+    throw new ParseError(error.message.split("\n", 1)[0], error.line);
+  }
+}
+
+/** The line at which the interaction that `keys` lead into begins. */
+export function tomlLineOf(text: string, [, index]: Keys): number {
+  const starts = text.split("\n").flatMap((line, i) =>
+    /^\s*\[\[\s*interactions\s*\]\]/i.test(line) ? i + 1 : []
+  );
+  return starts[index as number] ?? 1;
+}

@@ -1,0 +1,1 @@
+export { readCassette } from "./read_cassette.ts";

@@ -1,0 +1,54 @@
+import { type Bytes, toBytes } from "../wire/bytes.ts";
+import type { Target } from "../wire/route.ts";
+import { contentOf } from "./format/body.ts";
+import { requireCassette } from "./format/cassette_file.ts";
+import { decompressMessage } from "./format/decompress_message.ts";
+import {
+  type Failure,
+  type HeaderLists,
+  headerOf,
+  type Interaction,
+} from "./format/document.ts";
+import { restoreResponse } from "./replay/restore_response.ts";
+
+/** A recorded interaction in the form that the codecs take. */
+export interface RecordedExchange {
+  request: Target & { body: Bytes };
+  response: {
+    status: number;
+    headers: Target["headers"];
+    body: Bytes;
+    failure?: Failure;
+  };
+}
+
+/** Every HTTP interaction of a cassette, as its client sent and saw it. */
+export async function readExchanges(path: string): Promise<RecordedExchange[]> {
+  return Promise.all((await requireCassette(path)).http.map(toExchange));
+}
+
+/** One interaction, as its client sent and saw it. */
+export async function toExchange(
+  interaction: Interaction,
+): Promise<RecordedExchange> {
+  const request = await decompressMessage(interaction.request);
+  const response = await restoreResponse(interaction.response);
+  return {
+    request: {
+      method: request.method.toUpperCase(),
+      url: new URL(request.uri),
+      headers: readable(request.headers),
+      body: toBytes(contentOf(request.body)),
+    },
+    response: {
+      status: response.status,
+      headers: readable(response.headers),
+      body: toBytes(contentOf(response.body)),
+      failure: response.failure,
+    },
+  };
+}
+
+function readable(headers: HeaderLists): Target["headers"] {
+  return { get: (name) => headerOf(headers, name.toLowerCase()) };
+}

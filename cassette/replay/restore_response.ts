@@ -1,0 +1,53 @@
+import { detectFraming } from "../../wire/framing/mod.ts";
+import { type Body, startsLikeSse } from "../format/body.ts";
+import { decompressMessage } from "../format/decompress_message.ts";
+import { headerOf, type StoredResponse } from "../format/document.ts";
+
+const SSE = "text/event-stream";
+
+/**
+ * A stored response as the client first saw it, making good what recorders
+ * lose: it is decompressed, has a content type, and its last event is closed.
+ */
+export async function restoreResponse(
+  stored: StoredResponse,
+): Promise<StoredResponse> {
+  const response = await decompressMessage(stored);
+  let type = headerOf(response.headers, "content-type");
+  if (type === null && (type = inferType(response.body)) !== null) {
+    response.headers = { ...response.headers, "content-type": [type] };
+  }
+  if (!response.cut && !response.failure && isSse(response.body, type)) {
+    const { text } = response.body;
+    response.body = { type: "text", text: text + missingLineEnds(text) };
+  }
+  return response;
+}
+
+/** Whether a body is server-sent events. Errors are sometimes only labelled so. */
+export function isSse(
+  body: Body,
+  contentType: string | null,
+): body is Body & { text: string } {
+  return body.type === "text" && startsLikeSse(body.text) &&
+    (contentType?.toLowerCase().includes(SSE) ?? true);
+}
+
+/** What it takes to close the last event of an SSE body. */
+export function missingLineEnds(text: string): string {
+  const [present] = /(?:\r\n|\r|\n){0,2}$/.exec(text.slice(-4))!;
+  if (present === "\r\n" || present.length === 1) return present;
+  if (present !== "") return "";
+  return text.includes("\r\n") ? "\r\n\r\n" : "\n\n";
+}
+
+function inferType(body: Body): string | null {
+  if (body.type === "none") return null;
+  if (body.type === "binary") {
+    return detectFraming(body.bytes) === "event-stream"
+      ? "application/vnd.amazon.eventstream"
+      : "application/octet-stream";
+  }
+  if (body.type === "json") return "application/json";
+  return startsLikeSse(body.text) ? SSE : "text/plain; charset=utf-8";
+}
