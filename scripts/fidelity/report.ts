@@ -1,0 +1,87 @@
+/** What is counted for each provider, as `[passed, total]`. */
+export const MEASURES = [
+  "accepted",
+  "refused",
+  "decoded",
+  "served",
+  "fields",
+  "ordered",
+] as const;
+
+/** One of the things counted. */
+export type Measure = typeof MEASURES[number];
+
+/** Whose traffic something belongs to. */
+export interface Provider {
+  protocol: string;
+  dialect: string;
+}
+
+/** The figures of one provider. */
+export type Row = Provider & Record<Measure, [number, number]>;
+
+/**
+ * `findings` fail the run. `unverified` is what the corpus can neither confirm
+ * nor contradict, and `missed` the real refusals that a fake lets through.
+ */
+export type Section = "findings" | "unverified" | "missed";
+
+/** One difference, with every place where it showed. */
+export interface Entry extends Provider {
+  kind: string;
+  detail: string;
+  /** Recordings as `path#interaction`, or scripted replies. */
+  sources: string[];
+}
+
+/** The outcome of a run, as `--json` prints it. */
+export interface Report extends Record<Section, Entry[]> {
+  rows: Row[];
+  /** Interactions that belong to no protocol, by host. */
+  outside: Record<string, number>;
+  /** Why each file that is no readable cassette is not, by path. */
+  unread: Record<string, string>;
+}
+
+/** Gathers figures and differences into a report. */
+export class Tally {
+  readonly #rows = new Map<string, Row>();
+  readonly #entries = new Map<string, Entry>();
+  readonly report: Report = {
+    rows: [],
+    findings: [],
+    unverified: [],
+    missed: [],
+    outside: {},
+    unread: {},
+  };
+
+  count({ protocol, dialect }: Provider, measure: Measure, ok: boolean): void {
+    const key = `${protocol} ${dialect}`;
+    let row = this.#rows.get(key);
+    if (row === undefined) {
+      const zeros = Object.fromEntries(MEASURES.map((name) => [name, [0, 0]]));
+      this.#rows.set(key, row = { protocol, dialect, ...zeros } as Row);
+      this.report.rows.push(row);
+    }
+    if (ok) row[measure][0]++;
+    row[measure][1]++;
+  }
+
+  add(
+    section: Section,
+    { protocol, dialect }: Provider,
+    kind: string,
+    detail: string,
+    source: string,
+  ): void {
+    const key = [section, protocol, dialect, kind, detail].join("\n");
+    let entry = this.#entries.get(key);
+    if (entry === undefined) {
+      entry = { protocol, dialect, kind, detail, sources: [] };
+      this.#entries.set(key, entry);
+      this.report[section].push(entry);
+    }
+    if (!entry.sources.includes(source)) entry.sources.push(source);
+  }
+}

@@ -1,0 +1,33 @@
+import { type Bytes, concatBytes, toBytes } from "../../wire/bytes.ts";
+import type { FinishedReply } from "../../wire/codec.ts";
+import type { Exchange } from "../../wire/exchange.ts";
+import { frameEvents } from "../../wire/framing/mod.ts";
+import type { ProtocolName } from "../../wire/protocols.ts";
+import type { ResponseForm } from "../../wire/response_form.ts";
+
+/** A real response, and what a fake gives in its place. */
+export interface Sample {
+  protocol: ProtocolName;
+  dialect: string;
+  /** The operation, or `error` for any refusal. */
+  operation: string;
+  /** The recording, as `path#interaction`. */
+  source: string;
+  real: ResponseForm;
+  ours?: ResponseForm;
+  /** For a model's reply: its make-up, and the request that it answered. */
+  generated?: { makeUp: string; exchange: Exchange };
+}
+
+const byWord = (text: string): string[] => text.match(/\s*\S+|\s+/g) ?? [];
+
+/** The body with which a fake gives `reply` to a request. */
+export function encodeBody(
+  { codec, call }: Exchange,
+  reply: FinishedReply,
+): string | Bytes {
+  const request = codec.decodeRequest(call);
+  if (!request.stream) return codec.encodeReply(reply, request, call).body;
+  const { framing, events } = codec.encodeStream(reply, request, call, byWord);
+  return concatBytes(frameEvents(framing, events).map(toBytes));
+}

@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Novelty } from "../../wire/field_paths.ts";
+import type { ProtocolName } from "../../wire/protocols.ts";
+
+/** Each protocol's official SDK, and the files or folders with its types. */
+const SDK_TYPES: Readonly<Record<ProtocolName, readonly string[]>> = {
+  "anthropic-messages": [
+    "@anthropic-ai/sdk",
+    "resources/messages",
+    "resources/beta/messages",
+  ],
+  "bedrock-converse": ["@aws-sdk/client-bedrock-runtime", "dist-types/models"],
+  "cohere-chat": ["cohere-ai", "serialization/types"],
+  "gemini": ["@google/genai", "dist/genai.d.ts"],
+  "mistral-conversations": ["@mistralai/mistralai", "esm/models/components"],
+  "openai-chat": [
+    "openai",
+    "resources/chat/completions",
+    "resources/completions.d.ts",
+  ],
+  "openai-responses": ["openai", "resources/responses"],
+};
+
+function readTypes(path: string): string {
+  if (!statSync(path).isDirectory()) return readFileSync(path, "utf8");
+  return readdirSync(path).filter((name) => name.endsWith(".d.ts"))
+    .map((name) => readFileSync(join(path, name), "utf8")).join("\n");
+}
+
+/** Mistral's types spell fields in camel case, and the wire does not. */
+const fold = (name: string): string => name.replaceAll("_", "").toLowerCase();
+
+/** Tells whether the types of a protocol's SDK declare a field or a value. */
+export function sdkDeclares(
+  protocol: ProtocolName,
+): (novelty: Novelty) => boolean {
+  const [name, ...paths] = SDK_TYPES[protocol];
+  const entry = fileURLToPath(import.meta.resolve(name)).replaceAll("\\", "/");
+  const root = new RegExp(`^.*/${name}/\\d[^/]*`).exec(entry)![0];
+  const types = paths.map((path) => readTypes(join(root, path))).join("\n")
+    .replace(/\/\*[^]*?\*\//g, "");
+  const words = (pattern: RegExp) =>
+    Array.from(types.matchAll(pattern), (match) => match[1]);
+  const fields = new Set(words(/(\w+)["']?\??:/g).map(fold));
+  const values = new Set(words(/["']([\w.:-]+)["']/g));
+  return ({ kind, word }) =>
+    kind !== "type" &&
+    (values.has(word) || (kind === "field" && fields.has(fold(word))));
+}
