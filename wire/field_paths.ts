@@ -50,6 +50,9 @@ const FREE_FORM =
 const ENUM =
   /(?:(?<!mime_?|media_?)type|role|status|object|state|reason|tier|modality|outcome|language|phase|severity|format|effort|verbosity|truncation|category|probability|geo|purpose|retention)$/i;
 
+/** Ends the place of all objects on a path, whatever their `type`. */
+const ANY_TYPE = "<*>";
+
 /** The share of responses that must carry a field for it to be usual. */
 const USUAL_SHARE = 0.9;
 
@@ -69,11 +72,12 @@ function visit(outline: Outline, value: Json | undefined, path: string): void {
   const tagged = typeof type === "string" && type !== path && path !== "";
   const place = tagged ? `${path}<${type}>` : path;
   count(outline, place);
-  if (tagged) count(outline, path);
+  count(outline, path + ANY_TYPE);
   for (const [name, item] of Object.entries(value)) {
-    // The tag belongs to the untagged place, where its values can be compared.
-    const at = name === "type" ? path : place;
-    const inner = note(outline, at, name, item);
+    // The tag stands outside the place that it names, to compare its values.
+    const isTag = name === "type";
+    const inner = path === "" ? name : childPath(isTag ? path : place, name);
+    note(outline, inner, isTag ? path + ANY_TYPE : place, name, item);
     if (path === "" || !FREE_FORM.test(name)) visit(outline, item, inner);
   }
 }
@@ -84,11 +88,11 @@ function count({ places }: Outline, place: string): void {
 
 function note(
   { fields }: Outline,
+  path: string,
   place: string,
   name: string,
   value: Json | undefined,
-): string {
-  const path = place === "" ? name : childPath(place, name);
+): void {
   let field = fields.get(path);
   if (field === undefined) {
     field = { place, name, count: 0, types: new Set(), values: new Set() };
@@ -99,7 +103,6 @@ function note(
     field.types.add(Array.isArray(value) ? "array" : typeof value);
   }
   if (typeof value === "string" && ENUM.test(name)) field.values.add(value);
-  return path;
 }
 
 /** One outline that shows whatever any of several shows. */
@@ -163,10 +166,14 @@ export function usualFields(
   const usual = new Map<string, UsualField>();
   for (const [path, { place }] of mergeOutlines(outlines).fields) {
     const able = outlines.filter(({ places }) => places.has(place));
-    const isUsual = (everywhere: boolean) =>
-      able.filter((outline) => carries(outline, path, everywhere)).length >=
-        able.length * USUAL_SHARE;
-    if (isUsual(false)) usual.set(path, { place, everywhere: isUsual(true) });
+    const mostCarry = (some: readonly Outline[], everywhere: boolean) =>
+      some.length > 0 &&
+      some.filter((outline) => carries(outline, path, everywhere)).length >=
+        some.length * USUAL_SHARE;
+    if (!mostCarry(able, false)) continue;
+    // A stream of one chunk cannot tell "in every chunk" from "in the last".
+    const telling = able.filter(({ places }) => places.get(place)! > 1);
+    usual.set(path, { place, everywhere: mostCarry(telling, true) });
   }
   return usual;
 }
@@ -180,8 +187,10 @@ export function findMissing(
   counterpart: Outline,
   usual: ReadonlyMap<string, UsualField>,
 ): string[] {
+  const lacks = (path: string, everywhere: boolean) =>
+    carries(counterpart, path, everywhere) &&
+    !carries(outline, path, everywhere);
   return [...usual].filter(([path, { place, everywhere }]) =>
-    outline.places.has(place) && carries(counterpart, path, everywhere) &&
-    !carries(outline, path, everywhere)
+    outline.places.has(place) && (lacks(path, false) || lacks(path, everywhere))
   ).map(([path]) => path);
 }

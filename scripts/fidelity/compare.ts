@@ -65,10 +65,11 @@ function describe({ kind, path, word }: Novelty): string {
 
 /**
  * Compares our responses with the real ones of one provider and operation,
- * all buffered or all streamed.
+ * all buffered or all streamed. `evidence` says what real ones look like.
  */
 export function compareSamples(
   samples: readonly Sample[],
+  evidence: readonly Sample[],
   vouch: Vouch,
   tally: Tally,
 ): void {
@@ -79,17 +80,18 @@ export function compareSamples(
     ),
     ...scriptedTrials(samples, tally),
   ];
-  const outlines = samples.map(({ real }) => real.outline);
+  const outlines = evidence.map(({ real }) => real.outline);
   const known = mergeOutlines(outlines);
   const usual = usualFields(outlines);
   // Real streams are read with and without the events that we never send, such
   // as pings: whether those are wanted is a question for `usual`.
   const sent = new Set(trials.flatMap(({ ours }) => ours.order ?? []));
-  const steps = new Set(samples.flatMap(({ real: { order = [] } }) => [
+  const steps = new Set(evidence.flatMap(({ real: { order = [] } }) => [
     ...stepsOf(order),
     ...stepsOf(order.filter((kind) => sent.has(kind))),
   ]));
-  const { operation } = provider;
+  const ordered = evidence.some(({ real: { order = [] } }) => order.length > 1);
+  const { operation, standing } = provider;
   const scope = operation === "generate" ? "" : `${operation} `;
 
   for (const { source, ours, counterpart } of trials) {
@@ -98,21 +100,26 @@ export function compareSamples(
       tally.add(section, provider, kind, scope + detail, source);
     };
     const novelties = findNovelties(ours.outline, known);
-    const invented = novelties.filter((one) => counterpart || !vouch(one));
+    const invented = novelties.filter((one) =>
+      // The SDK's types say nothing about another provider's own words.
+      counterpart || (standing === "own" && !vouch(one))
+    );
     for (const one of outermost(invented)) {
       add(true, `invented ${one.kind}`, describe(one));
     }
     for (const one of outermost(novelties)) {
-      if (!invented.includes(one)) add(false, one.kind, describe(one));
+      if (invented.includes(one)) continue;
+      add(false, (vouch(one) ? "" : "undeclared ") + one.kind, describe(one));
     }
     const strange = ours.order === undefined
       ? []
       : stepsOf(ours.order).filter((step) => !steps.has(step));
-    for (const step of strange) add(!!counterpart, "event order", step);
+    const judged = ordered && counterpart !== undefined;
+    for (const step of strange) add(judged, "event order", step);
     if (counterpart === undefined) continue;
     const missing = findMissing(ours.outline, counterpart.outline, usual);
     for (const path of missing) add(true, "missing field", path);
     tally.count(provider, "fields", invented.length + missing.length === 0);
-    if (ours.order) tally.count(provider, "ordered", strange.length === 0);
+    if (judged) tally.count(provider, "ordered", strange.length === 0);
   }
 }

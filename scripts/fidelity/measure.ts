@@ -1,9 +1,27 @@
 import { mergeOutlines } from "../../wire/field_paths.ts";
-import { compareSamples } from "./compare.ts";
+import { compareSamples, type Vouch } from "./compare.ts";
 import { type Recording, Replay } from "./replay.ts";
 import { type Report, Tally } from "./report.ts";
 import type { Sample } from "./sample.ts";
 import { sdkDeclares } from "./sdk_words.ts";
+
+/** Vouches for the words of a protocol's SDK, and of any of its recordings. */
+function vouchFrom(samples: readonly Sample[]): Vouch {
+  const declared = sdkDeclares(samples[0].protocol);
+  const { fields } = mergeOutlines(samples.map(({ real }) => real.outline));
+  const recorded = new Set(
+    [...fields.values()].flatMap(({ name, values }) => [name, ...values]),
+  );
+  return (one) =>
+    one.kind !== "type" && (declared(one) || recorded.has(one.word));
+}
+
+function groups(
+  samples: readonly Sample[],
+  keyOf: (sample: Sample) => string,
+): Iterable<Sample[]> {
+  return Map.groupBy(samples, keyOf).values();
+}
 
 /** Measures the codecs whose protocol is `wanted` against real recordings. */
 export async function measureFidelity(
@@ -13,31 +31,20 @@ export async function measureFidelity(
   const tally = new Tally();
   const samples: Sample[] = [];
   for await (const recording of recordings) {
-    if (recording.unread) {
-      tally.report.unread[recording.path] = recording.unread;
-    }
+    const { path, unread } = recording;
+    if (unread !== undefined) tally.report.unread[path] = unread;
     const replay = new Replay(tally);
     await replay.play(recording, wanted);
     samples.push(...replay.samples);
   }
-  for (const [protocol, all] of Map.groupBy(samples, (one) => one.protocol)) {
-    const declared = sdkDeclares(protocol);
-    const { fields } = mergeOutlines(all.map(({ real }) => real.outline));
-    const recorded = new Set(
-      [...fields.values()].flatMap(({ name, values }) => [name, ...values]),
-    );
-    const groups = Map.groupBy(
-      all,
-      ({ dialect, operation, real }) =>
-        [dialect, operation, !real.order].join(),
-    );
-    for (const group of groups.values()) {
-      compareSamples(
-        group,
-        (one) =>
-          declared(one) || (one.kind !== "type" && recorded.has(one.word)),
-        tally,
-      );
+  for (const all of groups(samples, ({ protocol }) => protocol)) {
+    const vouch = vouchFrom(all);
+    for (const alike of groups(all, (one) => one.operation + !one.real.order)) {
+      for (const own of groups(alike, ({ dialect }) => dialect)) {
+        // Unknown hosts are no one provider, so the whole protocol judges them.
+        const evidence = own[0].standing === "unknown" ? alike : own;
+        compareSamples(own, evidence, vouch, tally);
+      }
     }
   }
   return tally.report;

@@ -28,6 +28,13 @@ function refusalOf({ codec, call }: Exchange): Refusal | undefined {
   return checkRequest(codec.rules, call, codec.decodeRequest(call));
 }
 
+function standingOf(
+  { codec, call: { dialect } }: Exchange,
+): Sample["standing"] {
+  if (dialect === codec.dialects[0]) return "own";
+  return dialect.hosts ? "compatible" : "unknown";
+}
+
 /** What must survive being encoded and decoded again. */
 function gistOf({ parts }: Reply): string {
   const names = partsOfType(parts, "toolCall").map(({ name }) => name);
@@ -84,6 +91,7 @@ export class Replay {
     const sample: Sample = {
       protocol,
       dialect: call.dialect.name,
+      standing: standingOf(exchange),
       operation: response.status >= 400 ? "error" : call.operation,
       source: this.#source,
       real: formOf(codec, response.body),

@@ -9,6 +9,8 @@ import type { ResponseForm } from "../../wire/response_form.ts";
 export interface Sample {
   protocol: ProtocolName;
   dialect: string;
+  /** The protocol's own provider, another with a dialect, or an unknown host. */
+  standing: "own" | "compatible" | "unknown";
   /** The operation, or `error` for any refusal. */
   operation: string;
   /** The recording, as `path#interaction`. */

@@ -24,7 +24,12 @@ const CODE: Part = {
 };
 
 function reply(finish: FinishReason, ...parts: Part[]): FinishedReply {
-  return { parts, finish, usage: { inputTokens: 20, outputTokens: 9 } };
+  const reasoningTokens = parts.includes(THOUGHT) ? 6 : undefined;
+  return {
+    parts,
+    finish,
+    usage: { inputTokens: 20, outputTokens: 9, reasoningTokens },
+  };
 }
 
 /** Replies as a script gives them: no ids, no signatures, nothing opaque. */

@@ -46,6 +46,5 @@ export function sdkDeclares(
   const fields = new Set(words(/(\w+)["']?\??:/g).map(fold));
   const values = new Set(words(/["']([\w.:-]+)["']/g));
   return ({ kind, word }) =>
-    kind !== "type" &&
-    (values.has(word) || (kind === "field" && fields.has(fold(word))));
+    values.has(word) || (kind === "field" && fields.has(fold(word)));
 }

@@ -12,6 +12,7 @@ import { parseRetryAfter, retryHeaders } from "../retry_after.ts";
 import type { Target } from "../route.ts";
 import { AZURE_ERRORS, KIND_OF_CODE, OPENAI_ERRORS } from "./error_kinds.ts";
 import { rateLimitHeaders, requestIdHeader } from "./headers.ts";
+import { platformHost } from "./platform_hosts.ts";
 
 const SAFE = { filtered: false, severity: "safe" };
 
@@ -70,7 +71,8 @@ export function errorHeaders(
 /** An error response in OpenAI's envelope, or Azure's. */
 export function encodeError(error: ProviderError, call: Call): WireResponse {
   const { status, fields } = describeError(error, call);
-  return jsonResponse({ error: fields }, errorHeaders(error, call), status);
+  const body = platformHost(call).error?.(fields) ?? { error: fields };
+  return jsonResponse(body, errorHeaders(error, call), status);
 }
 
 /**

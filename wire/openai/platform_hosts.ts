@@ -15,6 +15,8 @@ export interface PlatformHost {
   model: JsonObject;
   /** What a file has beside the usual fields. */
   file?: JsonObject;
+  /** The body of an error, where it is not OpenAI's envelope. */
+  error?(fields: JsonObject): JsonObject;
 }
 
 const OPENAI: PlatformHost = {
@@ -52,6 +54,7 @@ const VOYAGE: PlatformHost = {
   ...OPENAI,
   dimensions: 1024,
   usage: (tokens) => ({ total_tokens: tokens }),
+  error: ({ message }) => ({ detail: message }),
 };
 
 /** The host that a call goes to. Voyage has no chat, and so no dialect. */
