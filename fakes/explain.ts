@@ -1,0 +1,81 @@
+// The wording of what a fake model refuses, and of what `close()` throws.
+import type { Difference } from "../wire/json_diff.ts";
+import { preview, previewPair } from "../wire/printable.ts";
+import type { Refusal } from "../wire/rule.ts";
+import { maskText, maskValue } from "./mask.ts";
+import type { ReceivedRequest } from "./received_request.ts";
+import { findDifferences, textOfTurn } from "./script/pattern.ts";
+import type { Cue, Playlist } from "./script/playlist.ts";
+
+const MAX_LISTED = 5;
+const MAX_MESSAGE = 1000;
+
+/** The first few items as lines, and a count of the rest. */
+export function listSome<T>(
+  items: readonly T[],
+  describe: (item: T) => string,
+): string {
+  const lines = items.slice(0, MAX_LISTED).map(describe);
+  const rest = items.length - MAX_LISTED;
+  return [...lines, ...rest > 0 ? [`and ${rest} more`] : []].join("\n");
+}
+
+/** Moves every line in by one level. */
+export function indent(text: string): string {
+  return text.replace(/^/gm, "  ");
+}
+
+/** The rule, the place, the provider's own words and the fix. */
+export function explainRefusal(
+  { rule, path, error }: Refusal,
+  { raw }: ReceivedRequest,
+): string {
+  const said = maskText(String(error.message), raw).slice(0, MAX_MESSAGE);
+  return `breaks the rule ${rule.name}${path && ` at ${path}`}\n` +
+    indent(`provider: ${said}\nfix: ${rule.fix}`);
+}
+
+/** Each place where a request differs from a pattern. */
+export function explainDifferences(
+  differences: readonly Difference[],
+  { raw }: ReceivedRequest,
+): string {
+  return indent(listSome(differences, ({ path, left, right }) => {
+    const [expected, received] = previewPair(
+      maskValue(left, path, raw),
+      maskValue(right, path, raw),
+    );
+    return `${path}\n  expected: ${expected}\n  received: ${received}`;
+  }));
+}
+
+/** What was asked when no step was left, and why no waiting queue took it. */
+export function explainNoStep(
+  request: ReceivedRequest,
+  { lanes }: Playlist,
+): string {
+  const last = request.turns.at(-1);
+  const text = preview(maskText(textOfTurn(last), request.raw));
+  const waiting = lanes.filter(({ cues, next }) => next < cues.length);
+  const reasons = listSome(waiting, ({ when, cues, next }) => {
+    const detail = typeof when === "object"
+      ? `\n${explainDifferences(findDifferences(when, request), request)}`
+      : "";
+    return `${cues[next].place} is for other requests${detail}`;
+  });
+  const fix = "fix: Add a step, or set repeat: true on the last one";
+  return "has no step left to answer it\n" +
+    indent(`last turn (${last?.role ?? "none"}): ${text}\n${reasons || fix}`);
+}
+
+/** The steps that no request reached. */
+export function explainUnplayed(cues: readonly Cue[]): string {
+  const count = cues.length === 1 ? "1 step was" : `${cues.length} steps were`;
+  return `${count} never requested\n` +
+    indent(listSome(cues, ({ place, step }) => {
+      const shown = step.respond
+        ? "a function"
+        : preview(maskValue(step, ""), 100);
+      return `${place}: ${shown}`;
+    }));
+}

@@ -1,0 +1,197 @@
+import { systemClock } from "../runtime/clock.ts";
+import type { Listener } from "../runtime/listen.ts";
+import type { Delivery } from "../wire/delivery/delivery.ts";
+import { Transfer } from "../wire/delivery/transfer.ts";
+import { type Fetch, readFetchInput } from "../wire/fetch_input.ts";
+import { printable } from "../wire/printable.ts";
+import {
+  addressOf,
+  completeUrl,
+  type ModelAddress,
+  type ModelListenOptions,
+} from "./address.ts";
+import { findUnknownName } from "./check_names.ts";
+import { indent, listSome } from "./explain.ts";
+import { maskText } from "./mask.ts";
+import type { FakeModelOptions } from "./options.ts";
+import { type Attempt, type Incoming, Provider } from "./provider.ts";
+import type { ReceivedRequest } from "./received_request.ts";
+import { findScriptFlaw } from "./script/check_script.ts";
+import { describeFlaw, findShapeFlaw } from "./script/flaw.ts";
+import { OPTIONS } from "./script/shapes.ts";
+import type { Script } from "./script/step.ts";
+
+/** A scripted model that speaks every provider's protocol. */
+export interface FakeModel extends AsyncDisposable {
+  /** Give this to an SDK. The route picks the protocol, the host the dialect. */
+  readonly fetch: Fetch;
+  /** Every attempt so far, in order: retries, refusals and services too. */
+  readonly requests: readonly ReceivedRequest[];
+  /** Serves the same script on 127.0.0.1, over HTTP/1.1 and cleartext HTTP/2. */
+  listen(options?: ModelListenOptions): Promise<ModelAddress>;
+  /**
+   * Drops open connections, then verifies. Disposal calls it.
+   *
+   * @throws {Error} If a request was refused or a step was never requested,
+   * even if the application swallowed the error. Each problem is thrown once.
+   */
+  close(): Promise<void>;
+}
+
+/**
+ * Makes a model that answers from a script, and refuses what the real provider
+ * would refuse.
+ *
+ * @param script The answers, in order.
+ * @param options How the model behaves apart from that.
+ * @throws {TypeError} If the script or the options hold a mistake.
+ *
+ * @example A rate limit, then an answer
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import OpenAI from "openai";
+ * import { fakeModel } from "@rehearse/kit/fakes";
+ *
+ * await using model = fakeModel([{ error: { status: 429 } }, "31 C"]);
+ * const client = new OpenAI({ fetch: model.fetch, apiKey: "unused" });
+ * const reply = await client.responses.create({ model: "gpt-5", input: "Madrid?" });
+ *
+ * assert.equal(reply.output_text, "31 C");
+ * assert.deepEqual(model.requests.map(({ status }) => status), [429, 200]);
+ * ```
+ */
+export function fakeModel(
+  script: Script,
+  options: FakeModelOptions = {},
+): FakeModel {
+  const flaws = {
+    script: findScriptFlaw(script),
+    options: findShapeFlaw(options, OPTIONS),
+  };
+  for (const [root, flaw] of Object.entries(flaws)) {
+    if (flaw === undefined) continue;
+    throw new TypeError(`Cannot make fake model: ${describeFlaw(root, flaw)}`);
+  }
+  const model = new Model(script, options);
+  const close = () => model.close();
+  return {
+    fetch: (input, init) => model.fetch(input, init),
+    requests: model.provider.requests,
+    listen: (options) => model.listen(options),
+    close,
+    // Compilers fall back on the registered symbol where there is no other.
+    [
+      (Symbol.asyncDispose ??
+        Symbol.for("Symbol.asyncDispose")) as typeof Symbol.asyncDispose
+    ]: close,
+  } as FakeModel;
+}
+
+/** Connects a provider to its clients, in process and over sockets. */
+class Model {
+  readonly provider: Provider;
+  readonly #options: FakeModelOptions;
+  /** The attempts that have not been seen to end. */
+  readonly #open = new Set<Attempt>();
+  readonly #listeners: Promise<Listener>[] = [];
+  #released?: Promise<void>;
+
+  constructor(script: Script, options: FakeModelOptions) {
+    this.provider = new Provider(script, options);
+    this.#options = options;
+  }
+
+  async fetch(
+    input: string | URL | Request,
+    init?: RequestInit,
+  ): Promise<Response> {
+    const sent = await readFetchInput(input, init);
+    const { method, url, headers, body: content } = sent;
+    const [transfer, delivery] = await this.#answer(
+      { method, url: new URL(url), headers, content, listening: false },
+      sent,
+    );
+    return transfer.toResponse(delivery, url);
+  }
+
+  async listen(options: ModelListenOptions = {}): Promise<ModelAddress> {
+    if (this.#released) throw new Error("Cannot listen: the model is closed");
+    const starting = this.#startListener(options);
+    this.#listeners.push(starting);
+    return addressOf((await starting).url, this.#options.apiKey);
+  }
+
+  async close(): Promise<void> {
+    await (this.#released ??= this.#release());
+    const problems = this.provider.close();
+    if (problems.length === 0) return;
+    const list = listSome(problems, ({ message }) => message);
+    const { cause } = problems.find(({ cause }) => cause !== undefined) ?? {};
+    throw new Error(
+      `The fake model was not used as scripted\n${indent(list)}`,
+      cause === undefined ? undefined : { cause },
+    );
+  }
+
+  async #answer(
+    incoming: Incoming,
+    client: { readonly signal?: AbortSignal },
+  ): Promise<[Transfer, Delivery]> {
+    const { clock = systemClock, onRequest } = this.#options;
+    const exchange = await this.provider.open(incoming);
+    const transfer = new Transfer(client, {
+      clock,
+      onEnd: onRequest && (() => this.#finish(attempt)),
+    });
+    const attempt = this.provider.receive(incoming, exchange, transfer);
+    this.#open.add(attempt);
+    if (this.#released) transfer.close();
+    return [transfer, await this.provider.answer(attempt)];
+  }
+
+  #finish(attempt: Attempt): void {
+    if (!this.#open.delete(attempt)) return;
+    try {
+      this.#options.onRequest?.(attempt.request);
+    } catch (cause) {
+      const reason = printable(maskText(String(cause), attempt.request.raw));
+      this.provider.report(`onRequest threw ${reason}`, cause);
+    }
+  }
+
+  async #startListener(
+    { port, maxBodyBytes }: ModelListenOptions,
+  ): Promise<Listener> {
+    const unknown = await findUnknownName(this.#options, new Set());
+    if (unknown !== undefined) throw new TypeError(unknown);
+    const { listen } = await import("../runtime/listen.ts");
+    return listen(async (sent) => {
+      const { method, headers, body: content } = sent;
+      const [transfer, delivery] = await this.#answer(
+        { method, url: completeUrl(sent), headers, content, listening: true },
+        sent,
+      );
+      return transfer.toSocket(delivery);
+    }, {
+      port,
+      maxBodyBytes,
+      onRefusal: ({ status, message }) =>
+        this.provider.report(
+          printable(`A request got a ${status} unread: ${message}`),
+        ),
+    });
+  }
+
+  async #release(): Promise<void> {
+    for (const attempt of this.#open) {
+      attempt.transfer.close();
+      this.#finish(attempt);
+    }
+    for (const result of await Promise.allSettled(this.#listeners)) {
+      if (result.status === "fulfilled") await result.value.close();
+    }
+    const spoken = new Set(this.provider.requests.map((r) => r.protocol));
+    const unknown = await findUnknownName(this.#options, spoken);
+    if (unknown !== undefined) this.provider.report(unknown);
+  }
+}

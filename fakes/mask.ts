@@ -1,0 +1,33 @@
+import type { RawRequest } from "./received_request.ts";
+
+const MASK = "[secret]";
+const SECRET_NAME = /(?:key|token|secret|password|authorization|cookie)\W*$/i;
+const KEY_SHAPED = /\b(?:sk-|gsk_|hf_|xai-|AIza|AKIA|ASIA)[\w-]{16,}/g;
+/** Anything shorter is a placeholder, and likely to be an ordinary word too. */
+const MIN_LENGTH = 8;
+
+/** Hides a request's credentials, and anything shaped like a key, in text. */
+export function maskText(text: string, raw?: RawRequest): string {
+  const fields = raw
+    ? [...Object.entries(raw.headers), ...new URL(raw.url).searchParams]
+    : [];
+  for (const [name, value] of fields) {
+    const secret = value.replace(/^(?:Bearer|Basic) /i, "");
+    if (!SECRET_NAME.test(name) || secret.length < MIN_LENGTH) continue;
+    text = text.replaceAll(secret, MASK);
+  }
+  return text.replace(KEY_SHAPED, MASK);
+}
+
+/** A copy of the value at `path` with no secret in it, fit to be cut short. */
+export function maskValue(
+  value: unknown,
+  path: string,
+  raw?: RawRequest,
+): unknown {
+  const mask = (name: string, item: unknown) => {
+    if (typeof item !== "string") return item;
+    return SECRET_NAME.test(name || path) ? MASK : maskText(item, raw);
+  };
+  return value === undefined ? value : JSON.parse(JSON.stringify(value, mask));
+}

@@ -1,0 +1,71 @@
+/**
+ * Fake providers that answer from a script, and refuse as the real ones do.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import Anthropic from "@anthropic-ai/sdk";
+ * import { fakeModel } from "@rehearse/kit/fakes";
+ *
+ * await using model = fakeModel(["31 C"]);
+ * const client = new Anthropic({ fetch: model.fetch, apiKey: "unused" });
+ * const { content } = await client.messages.create({
+ *   model: "claude-sonnet-4-6",
+ *   max_tokens: 100,
+ *   messages: [{ role: "user", content: "How warm is Madrid?" }],
+ * });
+ *
+ * assert.equal(content[0].type === "text" && content[0].text, "31 C");
+ * ```
+ *
+ * @module
+ */
+export { type FakeModel, fakeModel } from "./fake_model.ts";
+export { loadScript } from "./script/load_script.ts";
+
+export type { Clock } from "../runtime/clock.ts";
+export type {
+  Citation,
+  FinishReason,
+  Located,
+  MediaPart,
+  ModelRequest,
+  NativeToolPart,
+  OfferedTool,
+  OpaquePart,
+  Part,
+  ReasoningPart,
+  Reply,
+  Settings,
+  TextPart,
+  ToolCallPart,
+  ToolResultPart,
+  Turn,
+  Usage,
+} from "../wire/conversation.ts";
+export type { Fault, FaultPosition } from "../wire/delivery/fault.ts";
+export type { Fetch } from "../wire/fetch_input.ts";
+export type { Json, JsonObject } from "../wire/json.ts";
+export type { ProtocolName } from "../wire/protocols.ts";
+export type { ErrorKind, ProviderError } from "../wire/provider_error.ts";
+export type { ModelAddress, ModelListenOptions } from "./address.ts";
+export type { FakeModelOptions } from "./options.ts";
+export type {
+  Outcome,
+  RawRequest,
+  ReceivedRequest,
+} from "./received_request.ts";
+export type {
+  Answer,
+  Chunking,
+  Condition,
+  Delay,
+  Queue,
+  RawResponse,
+  RequestPattern,
+  Responder,
+  Script,
+  ScriptedStep,
+  ScriptedToolCall,
+  Step,
+} from "./script/step.ts";

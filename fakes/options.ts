@@ -1,0 +1,25 @@
+import type { Clock } from "../runtime/clock.ts";
+import type { ReceivedRequest } from "./received_request.ts";
+import type { Chunking, Delay } from "./script/step.ts";
+
+/** How a fake model behaves, apart from what it says. */
+export interface FakeModelOptions {
+  /** The only key accepted. @default any key, or none */
+  apiKey?: string;
+  /**
+   * The provider to imitate, such as `groq`, in the protocols that it speaks.
+   *
+   * @default the one that the request's host belongs to
+   */
+  dialect?: string;
+  /** The names of rules not to enforce. An unknown name is an error. @default [] */
+  disableRules?: readonly string[];
+  /** How replies are cut up. @default "token" */
+  chunking?: Chunking;
+  /** How long scripted answers take. @default no time at all */
+  delay?: Delay;
+  /** What delays are timed by. @default the system's clock */
+  clock?: Clock;
+  /** Called once for each attempt: when it ends, or else by `close()`. */
+  onRequest?: (request: ReceivedRequest) => void;
+}

@@ -1,0 +1,275 @@
+import type { Bytes } from "../wire/bytes.ts";
+import { jsonResponse, type WireResponse } from "../wire/codec.ts";
+import type { ModelRequest } from "../wire/conversation.ts";
+import { applyFault } from "../wire/delivery/apply_fault.ts";
+import { deliverWhole, type Delivery } from "../wire/delivery/delivery.ts";
+import { scriptedError } from "../wire/delivery/scripted_error.ts";
+import type { Transfer } from "../wire/delivery/transfer.ts";
+import { type Exchange, openExchange } from "../wire/exchange.ts";
+import { Memory } from "../wire/memory.ts";
+import { printable } from "../wire/printable.ts";
+import type { ProviderError } from "../wire/provider_error.ts";
+import type { Target } from "../wire/route.ts";
+import { checkRequest } from "../wire/rule.ts";
+import { deliverReply, encodeRaw, rechunk } from "./encode_answer.ts";
+import {
+  explainDifferences,
+  explainNoStep,
+  explainRefusal,
+  explainUnplayed,
+} from "./explain.ts";
+import { maskText } from "./mask.ts";
+import type { FakeModelOptions } from "./options.ts";
+import type { Outcome, ReceivedRequest } from "./received_request.ts";
+import { buildReply } from "./script/build_reply.ts";
+import {
+  findBrokenConstraint,
+  findConstraints,
+  findImpossibleCall,
+} from "./script/check_reply.ts";
+import { findReturnedFlaw } from "./script/check_script.ts";
+import { describeFlaw } from "./script/flaw.ts";
+import { findDifferences } from "./script/pattern.ts";
+import { type Cue, Playlist } from "./script/playlist.ts";
+import type { Answer, Script } from "./script/step.ts";
+
+/** A request, by whichever way it came. */
+export interface Incoming extends Target {
+  headers: Target["headers"] & { entries(): Iterable<[string, string]> };
+  content: string | Bytes;
+  /** Whether it came to our own socket, whose host names no provider. */
+  listening: boolean;
+}
+
+/** A request that is being answered. */
+export interface Attempt {
+  /** Counted from 1. */
+  number: number;
+  request: ReceivedRequest;
+  /** Absent if the route is unknown. */
+  exchange?: Exchange;
+  transfer: Transfer;
+}
+
+/** Something that fails `close()`. */
+export interface Problem {
+  message: string;
+  cause?: unknown;
+}
+
+const NO_REQUEST: ModelRequest = {
+  model: "",
+  turns: [],
+  tools: [],
+  settings: {},
+  stream: false,
+};
+const UNCHECKED = "\n  fix: Change the step or the request, or set " +
+  "unchecked: true on the step if this is intended";
+
+/** Decides what each request is answered with, and keeps what went wrong. */
+export class Provider {
+  readonly requests: ReceivedRequest[] = [];
+  readonly #playlist: Playlist;
+  readonly #options: FakeModelOptions;
+  readonly #disabled: ReadonlySet<string>;
+  readonly #memory = new Memory();
+  #problems: Problem[] = [];
+  #closed = false;
+
+  constructor(script: Script, options: FakeModelOptions) {
+    this.#playlist = new Playlist(script);
+    this.#options = options;
+    this.#disabled = new Set(options.disableRules);
+  }
+
+  /** Finds who a request is for. */
+  open(incoming: Incoming): Promise<Exchange | undefined> {
+    return openExchange(incoming, incoming.content, {
+      name: this.#options.dialect,
+      listening: incoming.listening,
+      memory: this.#memory,
+    });
+  }
+
+  /** Decodes a request and adds it to `requests`. */
+  receive(
+    { method, url, headers, content }: Incoming,
+    exchange: Exchange | undefined,
+    transfer: Transfer,
+  ): Attempt {
+    const { model, turns, tools, settings, stream } =
+      exchange?.codec.decodeRequest(exchange.call) ?? NO_REQUEST;
+    const fields: Record<string, string> = {};
+    for (const [name, value] of headers.entries()) fields[name] = value;
+    const body = exchange?.call.body;
+    const request: ReceivedRequest = {
+      protocol: exchange?.protocol,
+      dialect: exchange?.call.dialect.name,
+      operation: exchange?.call.operation,
+      model,
+      turns,
+      tools,
+      settings,
+      stream,
+      raw: { method, url: url.href, headers: fields, body, content },
+      get outcome(): Outcome {
+        return request.problem === undefined ? transfer.state : "refused";
+      },
+    };
+    return { number: this.requests.push(request), request, exchange, transfer };
+  }
+
+  /** Answers an attempt. Rejects only if the client or the server has gone. */
+  async answer(attempt: Attempt): Promise<Delivery> {
+    const { request, transfer } = attempt;
+    let delivery: Delivery;
+    try {
+      const decision = this.#decide(attempt);
+      delivery = decision instanceof Promise ? await decision : decision;
+    } catch (cause) {
+      if (transfer.state !== "pending") throw cause;
+      const problem = `could not be answered: ${cause}`;
+      delivery = this.#refuse(attempt, problem, undefined, cause);
+    }
+    if (delivery.failure?.during !== "request") {
+      request.status = delivery.status;
+    }
+    return delivery;
+  }
+
+  /** Makes `close()` fail. */
+  report(message: string, cause?: unknown): void {
+    this.#problems.push({ message, cause });
+  }
+
+  /** Stops answering, and gives the problems that have not been given before. */
+  close(): Problem[] {
+    const unplayed = this.#closed ? [] : this.#playlist.unplayed();
+    if (unplayed.length > 0) this.report(explainUnplayed(unplayed));
+    this.#closed = true;
+    return this.#problems.splice(0);
+  }
+
+  #decide(attempt: Attempt): Delivery | Promise<Delivery> {
+    const { request, exchange } = attempt;
+    if (this.#closed) return this.#refuse(attempt, "came after close()");
+    if (exchange === undefined) {
+      return this.#refuse(
+        attempt,
+        "is for a route that no fake provider has\n" +
+          "  fix: Check the client's base URL, or give this client another fetch",
+      );
+    }
+    const { codec, call } = exchange;
+    const { apiKey } = this.#options;
+    if (apiKey !== undefined && codec.credential(call) !== apiKey) {
+      const problem = "does not carry the key that the apiKey option names";
+      return this.#refuse(attempt, problem, { kind: "authentication" });
+    }
+    const refusal = checkRequest(codec.rules, call, request, this.#disabled);
+    if (refusal !== undefined) {
+      request.rule = refusal.rule.name;
+      const problem = explainRefusal(refusal, request);
+      return this.#refuse(attempt, problem, refusal.error);
+    }
+    if (call.operation !== "generate") {
+      return deliverWhole(codec.serve(call, request));
+    }
+    const lane = this.#playlist.find(request);
+    if (lane === undefined) {
+      return this.#refuse(attempt, explainNoStep(request, this.#playlist));
+    }
+    const cue = lane.cues[lane.next];
+    const { expect, respond } = cue.step;
+    const differences = expect ? findDifferences(expect, request) : [];
+    if (differences.length > 0) {
+      return this.#refuse(
+        attempt,
+        `is not what ${cue.place} expects\n` +
+          explainDifferences(differences, request),
+      );
+    }
+    this.#playlist.advance(lane);
+    return respond
+      ? this.#ask(attempt, cue)
+      : this.#play(attempt, cue, cue.step);
+  }
+
+  async #ask(attempt: Attempt, cue: Cue): Promise<Delivery> {
+    const { request, transfer } = attempt;
+    const { respond, expect: _, when: __, repeat: ___, ...defaults } = cue.step;
+    const result = await transfer.wait(async () => await respond!(request));
+    const own = typeof result === "string" ? { text: result } : result;
+    const flaw = findReturnedFlaw(own);
+    if (flaw === undefined) {
+      return this.#play(attempt, cue, { ...defaults, ...own });
+    }
+    const problem = `reached ${cue.place}, whose ${
+      describeFlaw("result", flaw)
+    }`;
+    return this.#refuse(attempt, problem);
+  }
+
+  #play(
+    attempt: Attempt,
+    { place }: Cue,
+    answer: Answer,
+  ): Delivery | Promise<Delivery> {
+    const { request } = attempt;
+    const exchange = attempt.exchange!;
+    const { fault, raw, error, unchecked } = answer;
+    const chunking = answer.chunking ?? this.#options.chunking ?? "token";
+    const delay = { ...this.#options.delay, ...answer.delay };
+    const spoil = (sound: Delivery) => {
+      if (fault === undefined) return rechunk(sound, chunking);
+      request.fault = fault;
+      return rechunk(applyFault(sound, fault, exchange), chunking);
+    };
+    const send = (response: WireResponse) =>
+      spoil({ ...deliverWhole(response), waitMs: delay.firstTokenMs });
+    if (raw) return send(encodeRaw(raw));
+    if (error) {
+      request.error = scriptedError(error);
+      return send(exchange.codec.encodeError(request.error, exchange.call));
+    }
+    const reply = buildReply(answer, request);
+    const conclude = (impossible?: string) => {
+      if (impossible !== undefined) {
+        const problem = `reached ${place}, which ${impossible}${UNCHECKED}`;
+        return this.#refuse(attempt, problem);
+      }
+      request.reply = reply;
+      return spoil(deliverReply(reply, request, exchange, { chunking, delay }));
+    };
+    if (unchecked) return conclude();
+    const impossible = findImpossibleCall(reply, request);
+    const constraints = impossible ? [] : findConstraints(answer, request);
+    return constraints.length === 0
+      ? conclude(impossible)
+      : findBrokenConstraint(constraints).then(conclude);
+  }
+
+  /** Answers with the provider's error, or with a 400, which no SDK retries. */
+  #refuse(
+    { number, request, exchange }: Attempt,
+    predicate: string,
+    error?: ProviderError,
+    cause?: unknown,
+  ): Delivery {
+    const { raw } = request;
+    const { host, pathname } = new URL(raw.url);
+    const problem = printable(maskText(
+      `Request ${number} (${raw.method} ${host}${pathname}) ${predicate}`,
+      raw,
+    ));
+    const message = `Rehearse: ${problem}`;
+    request.problem = problem;
+    request.error = error ?? { kind: "invalidRequest", status: 400, message };
+    this.report(problem, cause);
+    return deliverWhole(
+      exchange?.codec.encodeError(request.error, exchange.call) ??
+        jsonResponse({ error: { message }, message }, {}, 400),
+    );
+  }
+}

@@ -1,0 +1,75 @@
+import type { ModelRequest, Reply } from "../../wire/conversation.ts";
+import type { JsonObject } from "../../wire/json.ts";
+import { outputTool } from "./build_reply.ts";
+import type { Answer } from "./step.ts";
+
+/** Why no real model would have made a reply's tool calls, as a predicate. */
+export function findImpossibleCall(
+  { parts }: Reply,
+  { tools, settings: { toolChoice } }: ModelRequest,
+): string | undefined {
+  for (const part of parts) {
+    if (part.type !== "toolCall") continue;
+    const calls = `calls ${JSON.stringify(part.name)}, but the request`;
+    if (!tools.some(({ name }) => name === part.name)) {
+      const names = tools.map(({ name }) => name).join(", ");
+      return `${calls} offers ${names ? `only ${names}` : "no tools"}`;
+    }
+    if (toolChoice === "none") return `${calls} forbids tool calls`;
+    if (typeof toolChoice === "object" && toolChoice.name !== part.name) {
+      return `${calls} forces ${JSON.stringify(toolChoice.name)}`;
+    }
+  }
+}
+
+/** A scripted value, and the schema that the provider would have held it to. */
+export interface Constraint {
+  /** Where the value is in its step. */
+  field: string;
+  value: unknown;
+  schema: JsonObject;
+}
+
+/** What a request's schemas demand of an answer. */
+export function findConstraints(
+  { json, toolCalls }: Answer,
+  request: ModelRequest,
+): Constraint[] {
+  const constraints: Constraint[] = [];
+  const toolNamed = (wanted?: string) =>
+    request.tools.find(({ name }) => name === wanted);
+  if (json !== undefined) {
+    const { schema } = request.settings.output ??
+      toolNamed(outputTool(request)) ?? {};
+    if (schema) constraints.push({ field: "json", value: json, schema });
+  }
+  toolCalls?.forEach(({ name, input: value = {}, arguments: text }, i) => {
+    const { strict, schema } = toolNamed(name)!;
+    if (!strict || !schema || text !== undefined) return;
+    constraints.push({ field: `toolCalls[${i}].input`, value, schema });
+  });
+  return constraints;
+}
+
+/** How the first value that breaks its schema does so, as a predicate. */
+export async function findBrokenConstraint(
+  constraints: readonly Constraint[],
+): Promise<string | undefined> {
+  const { Validator } = await import("@cfworker/json-schema");
+  // The validator marks the schema, and knows no `undefined` or `Date`.
+  const copy = (value: unknown) => JSON.parse(JSON.stringify(value));
+  for (const { field, value, schema } of constraints) {
+    const { errors } = new Validator(copy(schema), "2020-12")
+      .validate(copy(value));
+    // The outer errors only say that something further in is wrong.
+    const error = errors.find(({ keyword }) => !WRAPPERS.includes(keyword)) ??
+      errors[0];
+    if (error === undefined) continue;
+    const at = decodeURI(error.instanceLocation.slice(1));
+    return `has ${field} that breaks the requested schema${
+      at && ` at ${at}`
+    }: ${error.error.replace(/\.$/, "")}`;
+  }
+}
+
+const WRAPPERS = ["properties", "items", "prefixItems", "$ref", "allOf"];
