@@ -17,8 +17,16 @@ export interface ResponsesDialect extends Dialect {
   done?: boolean;
   /** Its own fields in a response. An `undefined` one is left out. */
   response?: JsonObject;
+  /** Its own fields in a response that has no output yet. */
+  unfinished?: JsonObject;
+  /** What it reports under `reasoning` where the request is silent. */
+  reasoningDefaults?: JsonObject;
+  /** The cache writes that it reports when there are none. */
+  cacheWrites?: number;
   /** Its own fields in a finished response. */
   finished?: JsonObject;
+  /** Its own fields in a finished response that is not streamed. */
+  buffered?: JsonObject;
   /** Its own fields in a message. */
   message?: JsonObject;
   /** Its own fields in a reasoning item. */
@@ -36,6 +44,8 @@ export type ResponsesCall = Call<ResponsesDialect>;
 
 const LOWERCASE = "0123456789abcdefghijklmnopqrstuvwxyz";
 const FINAL = { phase: "final_answer" };
+const AUTO_TIER = { service_tier: "auto" };
+const NO_TOKENS = { image_tokens: 0, text_tokens: 0 };
 const SAFE = { filtered: false, severity: "safe" };
 const UNDETECTED = { detected: false, filtered: false };
 
@@ -60,6 +70,8 @@ const BASE: Omit<ResponsesDialect, "name"> = {
     kind === "call" ? memory.id("call_", 24) : memory.id(`${kind}_`, 50, HEX),
   reasoning: "requested",
   obfuscates: true,
+  unfinished: AUTO_TIER,
+  cacheWrites: 0,
   text: { verbosity: "medium" },
 };
 
@@ -73,7 +85,20 @@ export const DIALECTS: readonly ResponsesDialect[] = [
       /\.(azure\.(com|us|cn)|azure-api\.net|api\.cognitive\.microsoft\.com)$/,
     client: ({ url, headers }) =>
       url.searchParams.has("api-version") || headers.get("api-key") !== null,
-    response: { content_filters: null },
+    response: {
+      content_filters: null,
+      tool_usage: {
+        image_gen: {
+          input_tokens: 0,
+          input_tokens_details: NO_TOKENS,
+          output_tokens: 0,
+          output_tokens_details: NO_TOKENS,
+          total_tokens: 0,
+        },
+        web_search: { num_requests: 0 },
+      },
+    },
+    reasoningDefaults: { context: null },
     finished: {
       content_filters: [
         contentFilter("prompt", { jailbreak: UNDETECTED }),
@@ -90,6 +115,8 @@ export const DIALECTS: readonly ResponsesDialect[] = [
     ...BASE,
     name: "bedrock",
     hosts: /^bedrock-mantle\.[^.]+\.api\.aws$/,
+    buffered: { billing: { payer: "developer" } },
+    reasoningDefaults: { context: "all_turns" },
     message: FINAL,
   },
   {
@@ -114,7 +141,14 @@ export const DIALECTS: readonly ResponsesDialect[] = [
     reasoning: "raw",
     stateless: true,
     done: true,
-    response: { moderation: undefined, prompt_cache_retention: undefined },
+    response: {
+      moderation: undefined,
+      prompt_cache_retention: undefined,
+      user: undefined,
+    },
+    unfinished: { ...AUTO_TIER, usage: undefined },
+    reasoningDefaults: { context: "all_turns", mode: "standard" },
+    message: FINAL,
     usage: {
       cost: 0,
       is_byok: false,

@@ -18,7 +18,7 @@ const LOCATION = {
 const TOOL_DEFAULTS: Readonly<Record<string, JsonObject>> = {
   function: { description: null, parameters: null, strict: true },
   tool_search: { description: null, parameters: null },
-  web_search: { search_context_size: "medium" },
+  web_search: { filters: null, search_context_size: "medium" },
   file_search: {
     filters: null,
     max_num_results: 20,
@@ -37,6 +37,7 @@ const TOOL_DEFAULTS: Readonly<Record<string, JsonObject>> = {
     allowed_tools: null,
     require_approval: "always",
     server_description: null,
+    server_url: null,
   },
 };
 

@@ -52,6 +52,7 @@ export function unfinished(
     incomplete_details: null,
     output: [],
     usage: null,
+    ...call.dialect.unfinished,
   };
 }
 
@@ -150,6 +151,7 @@ function encodeResponse(
       prompt_cache_key: body.prompt_cache_key ?? null,
       prompt_cache_retention: body.prompt_cache_retention ?? null,
       reasoning: {
+        ...dialect.reasoningDefaults,
         ...reasoning,
         effort: reasoning.effort ?? defaultEffort(request.model) ?? null,
         summary: reasoning.summary === "auto"
@@ -172,6 +174,7 @@ function encodeResponse(
     },
     dialect.response,
     dialect.finished,
+    request.stream ? undefined : dialect.buffered,
   );
 }
 
@@ -183,7 +186,7 @@ export function encodeUsage(
   return {
     input_tokens: usage.inputTokens,
     input_tokens_details: {
-      cache_write_tokens: usage.cacheWriteTokens,
+      cache_write_tokens: usage.cacheWriteTokens ?? dialect.cacheWrites,
       cached_tokens: usage.cacheReadTokens ?? 0,
     },
     output_tokens: usage.outputTokens,

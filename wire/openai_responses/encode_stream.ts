@@ -21,8 +21,8 @@ interface Unfolding {
   added: JsonObject;
   /** The field that comes in deltas, and the name of their events. */
   deltas?: [field: string, event: string];
-  /** What a native tool is doing between `in_progress` and `completed`. */
-  activity?: string;
+  /** For a native tool, its events between `in_progress` and `completed`. */
+  activity?: string[];
 }
 
 const ITEMS: Readonly<Record<string, Unfolding>> = {
@@ -36,19 +36,25 @@ const ITEMS: Readonly<Record<string, Unfolding>> = {
     added: { input: "" },
     deltas: ["input", "custom_tool_call_input"],
   },
-  web_search_call: { added: { action: undefined }, activity: "searching" },
+  web_search_call: { added: { action: undefined }, activity: ["searching"] },
   file_search_call: {
     added: { queries: [], results: null },
-    activity: "searching",
+    activity: ["searching"],
   },
   code_interpreter_call: {
     added: { code: "", outputs: null },
     deltas: ["code", "code_interpreter_call_code"],
-    activity: "interpreting",
+    activity: ["interpreting"],
+  },
+  mcp_list_tools: { added: { tools: [] }, activity: [] },
+  mcp_call: {
+    added: { arguments: "", output: null, error: null },
+    deltas: ["arguments", "mcp_call_arguments"],
+    activity: [],
   },
   image_generation_call: {
     added: { result: undefined },
-    activity: "generating",
+    activity: ["generating"],
   },
 };
 
@@ -156,7 +162,7 @@ class Writer {
     if (activity) this.event(`${item.type}.in_progress`, at);
     if (deltas) this.#text(deltas[1], deltas[0], item, at);
     if (activity) {
-      this.event(`${item.type}.${activity}`, at);
+      for (const name of activity) this.event(`${item.type}.${name}`, at);
       this.event(`${item.type}.completed`, at);
     }
     if (added) {

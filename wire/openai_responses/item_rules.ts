@@ -29,6 +29,12 @@ const ID_PREFIXES = {
   web_search_call: "ws",
 };
 
+const BOUND_TO_REASONING: unknown[] = [
+  "message",
+  "function_call",
+  "web_search_call",
+];
+
 function refuse({ path }: Entry, message: string): Violation {
   return { path, message, param: "input" };
 }
@@ -181,7 +187,7 @@ export const ITEM_RULES: readonly Rule<ResponsesDialect>[] = [
         const { before, response } = itemsOf(call.memory).get(id) ?? {};
         if (before?.type !== "reasoning" || !response?.stored) continue;
         ids ??= new Set(entries.map(({ item }) => item.id));
-        if (type === "reasoning" || ids.has(before.id)) continue;
+        if (!BOUND_TO_REASONING.includes(type) || ids.has(before.id)) continue;
         return refuse(
           entry,
           `Item '${id}' of type '${type}' was provided without its required 'reasoning' item: '${before.id}'.`,

@@ -119,7 +119,7 @@ const REQUEST_RULES: readonly Rule<ResponsesDialect>[] = [
     name: "openai-responses/tool-choice",
     refuses: "A `tool_choice` that demands a tool which is not offered",
     fix: "Offer the tool, or leave `tool_choice` out",
-    evidence: "Public reports of the error `not found in 'tools' parameter`",
+    evidence: "https://github.com/Wei-Shaw/sub2api/issues/4767",
     dialects: STRICT,
     check(call, { tools, settings: { toolChoice } }) {
       const { prompt, tool_choice } = contextOf(call).body;
@@ -192,7 +192,7 @@ const REQUEST_RULES: readonly Rule<ResponsesDialect>[] = [
     refuses: "`reasoning.effort` for a GPT-4 or GPT-3.5 model",
     fix: "Leave it out, or use a reasoning model",
     evidence:
-      "openai SDK, `ResponseCreateParams.reasoning`: reasoning models only",
+      "@ai-sdk/openai, which withholds `reasoningEffort` from these models",
     dialects: ["openai"],
     check(_call, { model, settings }) {
       if (!settings.reasoning?.effort || !cannotReason(model)) return undefined;
