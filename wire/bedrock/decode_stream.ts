@@ -45,7 +45,8 @@ export function decodeStream(events: readonly StreamEvent[]): DecodedReply {
 
 /** The block that a buffered reply would have held. */
 function joinBlock({ start, deltas }: Pieces): Json {
-  const all = (key: string) => deltas.flatMap((delta) => delta[key] ?? []);
+  const all = (key: string) =>
+    deltas.flatMap((delta) => delta[key] ?? []) as Json[];
   const join = (pieces: Json[], key: string) =>
     pieces.map((piece) => asString(asObject(piece)[key]) ?? "").join("");
   if (isObject(start.toolUse)) {

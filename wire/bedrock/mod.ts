@@ -13,7 +13,7 @@ import { encodeReply } from "./encode_reply.ts";
 import { encodeStream } from "./encode_stream.ts";
 import { decodeError, encodeError, encodeStreamError } from "./errors.ts";
 import { credential, requestId } from "./headers.ts";
-import { RULES } from "./rules.ts";
+import { RULES } from "./rules/mod.ts";
 
 /** The codec of Converse and ConverseStream. */
 export const codec: Codec = {

@@ -1,4 +1,0 @@
-import type { Rule } from "../rule.ts";
-
-/** What Bedrock refuses, in the order that it checks. */
-export const RULES: readonly Rule[] = [];
