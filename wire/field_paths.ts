@@ -44,7 +44,7 @@ export interface UsualField {
 
 /** Fields whose keys are the application's: arguments, schemas and labels. */
 const FREE_FORM =
-  /^(?:input|args|arguments|parameters|schema|metadata|tool_output)$/;
+  /^(?:input|args|arguments|parameters|\w*schema|metadata|tool_output)$/;
 
 /** Fields that take one of a provider's fixed words, by how their names end. */
 const ENUM =

@@ -31,13 +31,19 @@ function scriptedTrials(samples: readonly Sample[], tally: Tally): Trial[] {
   if (answered.length === 0) return [];
   return Object.entries(SCRIPTED_REPLIES).flatMap(([name, reply]) => {
     const makeUp = makeUpOf(reply);
-    const alike = answered.find((one) => one.generated!.makeUp === makeUp);
+    const alike = answered.find((one) =>
+      makeUpOf(one.generated!.reply) === makeUp
+    );
     const sample = alike ?? answered[0];
     const { exchange } = sample.generated!;
     const call = { ...exchange.call, memory: new Memory() };
     const source = `scripted ${name}, for ${sample.source}`;
+    // Some models think without showing it, which only their usage tells.
+    const reasoningTokens = reply.usage.reasoningTokens ??
+      (alike?.generated!.reply.usage?.reasoningTokens ? 6 : undefined);
+    const usage = { ...reply.usage, reasoningTokens };
     try {
-      const body = encodeBody({ ...exchange, call }, reply);
+      const body = encodeBody({ ...exchange, call }, { ...reply, usage });
       const ours = formOf(exchange.codec, body);
       return { source, ours, counterpart: alike?.real };
     } catch (error) {
@@ -64,8 +70,8 @@ function describe({ kind, path, word }: Novelty): string {
 }
 
 /**
- * Compares our responses with the real ones of one provider and operation,
- * all buffered or all streamed. `evidence` says what real ones look like.
+ * Compares our responses with the real ones of one provider: its streams, or
+ * its buffered responses to one operation. `evidence` is what they are held to.
  */
 export function compareSamples(
   samples: readonly Sample[],
@@ -84,15 +90,18 @@ export function compareSamples(
   const known = mergeOutlines(outlines);
   const usual = usualFields(outlines);
   // Real streams are read with and without the events that we never send, such
-  // as pings: whether those are wanted is a question for `usual`.
+  // as pings (`usual` decides if those are wanted), and their empty chunks.
   const sent = new Set(trials.flatMap(({ ours }) => ours.order ?? []));
   const steps = new Set(evidence.flatMap(({ real: { order = [] } }) => [
     ...stepsOf(order),
     ...stepsOf(order.filter((kind) => sent.has(kind))),
+    ...stepsOf(order.filter((kind) => kind !== "chunk")),
   ]));
   const ordered = evidence.some(({ real: { order = [] } }) => order.length > 1);
   const { operation, standing } = provider;
-  const scope = operation === "generate" ? "" : `${operation} `;
+  const scope = operation === "generate" || provider.real.order
+    ? ""
+    : `${operation} `;
 
   for (const { source, ours, counterpart } of trials) {
     const add = (found: boolean, kind: string, detail: string) => {

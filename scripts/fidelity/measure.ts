@@ -39,7 +39,9 @@ export async function measureFidelity(
   }
   for (const all of groups(samples, ({ protocol }) => protocol)) {
     const vouch = vouchFrom(all);
-    for (const alike of groups(all, (one) => one.operation + !one.real.order)) {
+    for (
+      const alike of groups(all, (one) => one.real.order ? "" : one.operation)
+    ) {
       for (const own of groups(alike, ({ dialect }) => dialect)) {
         // Unknown hosts are no one provider, so the whole protocol judges them.
         const evidence = own[0].standing === "unknown" ? alike : own;

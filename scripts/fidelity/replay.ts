@@ -14,7 +14,6 @@ import { checkRequest, type Refusal } from "../../wire/rule.ts";
 import { partsOfType } from "../../wire/turns.ts";
 import type { Measure, Provider, Section, Tally } from "./report.ts";
 import { encodeBody, type Sample } from "./sample.ts";
-import { makeUpOf } from "./scripted_replies.ts";
 
 /** The interactions of one cassette, in order. */
 export interface Recording {
@@ -161,7 +160,7 @@ export class Replay {
       return this.#add("unverified", "reply", "one with no finish reason");
     }
     sample.ours = formOf(codec, ours);
-    sample.generated = { makeUp: makeUpOf(reply), exchange };
+    sample.generated = { reply, exchange };
   }
 
   #serve(

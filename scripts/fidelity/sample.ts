@@ -1,5 +1,6 @@
 import { type Bytes, concatBytes, toBytes } from "../../wire/bytes.ts";
 import type { FinishedReply } from "../../wire/codec.ts";
+import type { Reply } from "../../wire/conversation.ts";
 import type { Exchange } from "../../wire/exchange.ts";
 import { frameEvents } from "../../wire/framing/mod.ts";
 import type { ProtocolName } from "../../wire/protocols.ts";
@@ -17,8 +18,8 @@ export interface Sample {
   source: string;
   real: ResponseForm;
   ours?: ResponseForm;
-  /** For a model's reply: its make-up, and the request that it answered. */
-  generated?: { makeUp: string; exchange: Exchange };
+  /** For a model's reply: what it said, and the request that it answered. */
+  generated?: { reply: Reply; exchange: Exchange };
 }
 
 const byWord = (text: string): string[] => text.match(/\s*\S+|\s+/g) ?? [];

@@ -56,5 +56,7 @@ export function makeUpOf({ parts, finish }: Reply): string {
     if ("text" in part && part.text === "") return `empty ${part.type}`;
     return part.type === "text" && part.citations?.length ? "cited" : part.type;
   });
-  return [...kinds.filter((kind, i) => kind !== kinds[i - 1]), finish].join();
+  const parallel = kinds.filter((kind) => kind === "toolCall").length > 1;
+  const runs = kinds.filter((kind, i) => kind !== kinds[i - 1]);
+  return [...runs, parallel, finish].join();
 }

@@ -12,7 +12,11 @@ const SDK_TYPES: Readonly<Record<ProtocolName, readonly string[]>> = {
     "resources/beta/messages",
   ],
   "bedrock-converse": ["@aws-sdk/client-bedrock-runtime", "dist-types/models"],
-  "cohere-chat": ["cohere-ai", "serialization/types"],
+  "cohere-chat": [
+    "cohere-ai",
+    "serialization/types",
+    "serialization/resources/v2/types",
+  ],
   "gemini": ["@google/genai", "dist/genai.d.ts"],
   "mistral-conversations": ["@mistralai/mistralai", "esm/models/components"],
   "openai-chat": [
