@@ -4,7 +4,11 @@ import {
   jsonResponse,
   type WireResponse,
 } from "../codec.ts";
-import type { FinishReason, ModelRequest } from "../conversation.ts";
+import {
+  type FinishReason,
+  type ModelRequest,
+  textOf,
+} from "../conversation.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { AnthropicDialect } from "./dialects.ts";
 import { encodeBlocks } from "./encode_blocks.ts";
@@ -18,6 +22,9 @@ const STOP_REASONS: Record<FinishReason, string> = {
   refusal: "refusal",
   other: "pause_turn",
 };
+
+/** The text of paused turns, which a client sends back last to resume them. */
+export const PAUSED = "anthropic/paused";
 
 /** A buffered message. */
 export function encodeReply(
@@ -38,6 +45,9 @@ export function encodeMessage(
   request: ModelRequest,
   call: Call<AnthropicDialect>,
 ): JsonObject & { usage: JsonObject } {
+  if (reply.finish === "other") {
+    call.memory.table(PAUSED).set(textOf(reply.parts), true);
+  }
   return {
     model: reply.model ?? request.model,
     id: reply.id ?? mintId(call, "msg"),

@@ -11,7 +11,7 @@ import { type AnthropicDialect, DIALECTS } from "./dialects.ts";
 import { encodeReply } from "./encode_reply.ts";
 import { encodeStream } from "./encode_stream.ts";
 import { decodeError, encodeError, encodeStreamError } from "./errors.ts";
-import { RULES } from "./rules.ts";
+import { RULES } from "./rules/mod.ts";
 import { serve } from "./services.ts";
 
 /** The codec of the Messages API. */

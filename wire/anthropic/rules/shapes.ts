@@ -1,4 +1,4 @@
-import type { Shape } from "../shape.ts";
+import type { Shape } from "../../shape.ts";
 
 // Tags and enumerations that grow with each beta are left open, since a false
 // refusal is worse than a miss.
@@ -41,13 +41,41 @@ function sources(...mediaTypes: string[]): Record<string, Shape> {
   };
 }
 
-// The SDKs add `parsed_output` to the blocks that they return.
-const TEXT = block(
-  { text: STRING, citations: { type: "array" }, parsed_output: ANY },
-  "text",
-);
+const TEXT = block({ text: STRING, citations: { type: "array" } }, "text");
+
+/** The block types of other protocols, which adapters leak into this one. */
+const FOREIGN = [
+  "image_url",
+  "input_text",
+  "input_image",
+  "input_audio",
+  "input_file",
+  "output_text",
+  "function_call",
+  "function_call_output",
+  "tool_call",
+  "tool-call",
+  "tool-result",
+  "reasoning",
+];
+
+const REFUSED_TAG: Shape = {
+  fields: {
+    type: {
+      enum: [
+        "text",
+        "image",
+        "document",
+        "thinking",
+        "tool_use",
+        "tool_result",
+      ],
+    },
+  },
+};
 
 const CONTENT: Record<string, Shape> = {
+  ...Object.fromEntries(FOREIGN.map((type) => [type, REFUSED_TAG])),
   text: TEXT,
   image: block({
     source: tagged(
@@ -68,22 +96,6 @@ const CONTENT: Record<string, Shape> = {
   },
   search_result: { required: ["source", "title", "content"] },
 };
-
-/** The block types of other protocols, which adapters leak into this one. */
-export const FOREIGN_BLOCKS: readonly unknown[] = [
-  "image_url",
-  "input_text",
-  "input_image",
-  "input_audio",
-  "input_file",
-  "output_text",
-  "function_call",
-  "function_call_output",
-  "tool_call",
-  "tool-call",
-  "tool-result",
-  "reasoning",
-];
 
 const BLOCK = tagged({
   ...CONTENT,
@@ -162,7 +174,17 @@ const PROMPT: Record<string, Shape> = {
   model: { ...STRING, minLength: 1 },
   messages: { type: "array", maxLength: 100_000, items: MESSAGE },
   system: { type: ["string", "array"], items: tagged({ text: TEXT }) },
-  tools: { type: "array", items: OBJECT },
+  tools: {
+    type: "array",
+    items: {
+      type: "object",
+      variants: {
+        by: "type",
+        cases: { function: { fields: { type: { enum: ["custom"] } } } },
+        open: true,
+      },
+    },
+  },
   tool_choice: tagged({
     auto: closed(CHOICE),
     any: closed(CHOICE),
