@@ -40,7 +40,7 @@ function scriptedTrials(samples: readonly Sample[], tally: Tally): Trial[] {
     const source = `scripted ${name}, for ${sample.source}`;
     // Some models think without showing it, which only their usage tells.
     const reasoningTokens = reply.usage.reasoningTokens ??
-      (alike?.generated!.reply.usage?.reasoningTokens ? 6 : undefined);
+      (alike?.generated?.reply.usage?.reasoningTokens ? 6 : undefined);
     const usage = { ...reply.usage, reasoningTokens };
     try {
       const body = encodeBody({ ...exchange, call }, { ...reply, usage });

@@ -7,7 +7,7 @@ export interface PlatformHost {
   dimensions: number;
   /** The `usage` of an embedding response. */
   usage(tokens: number): JsonObject;
-  /** Whether an embedding response has an id, and a file's id is a UUID. */
+  /** Whether an embedding response has an id, and files go by UUID. */
   hexIds?: boolean;
   /** The ids in its model list. */
   models: readonly string[];
@@ -47,7 +47,7 @@ const MISTRAL: PlatformHost = {
   hexIds: true,
   models: ["mistral-large-latest", "mistral-small-latest", "mistral-embed"],
   model: { owned_by: "mistralai", type: "base", capabilities: {} },
-  file: { sample_type: "instruct", source: "upload" },
+  file: { sample_type: "instruct", source: "upload", deleted: false },
 };
 
 const VOYAGE: PlatformHost = {

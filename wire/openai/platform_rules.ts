@@ -113,7 +113,8 @@ export const PLATFORM_RULES: readonly Rule[] = [{
     checkShape(body, params.deployment ? DEPLOYED_EMBEDDING : EMBEDDING),
 }, {
   name: "openai/embedding-input",
-  refuses: "No input, over 2,048 inputs, or a list with an empty or odd one",
+  refuses:
+    "No input, over 2,048 inputs, or one that is empty or of another type",
   fix: "Send 1 to 2,048 inputs, all non-empty text or all lists of tokens",
   evidence: EMBEDDING_TYPES,
   dialects: OWN,

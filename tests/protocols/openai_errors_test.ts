@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import OpenAI from "openai";
+import { fakeModel } from "../../fakes/mod.ts";
+import { OPENAI_ERRORS } from "../../wire/openai/error_kinds.ts";
+import { decodeError, readError } from "../../wire/openai/errors.ts";
+
+const OPENAI = "https://api.openai.com/v1";
+const AZURE = "https://example.openai.azure.com/openai/v1";
+const ASK = { model: "gpt-4o", messages: [{ role: "user", content: "Hi" }] };
+
+async function failure(baseURL, error) {
+  await using model = fakeModel([{ error }]);
+  const { fetch } = model;
+  const client = new OpenAI({ fetch, baseURL, apiKey: "-", maxRetries: 0 });
+  return await client.chat.completions.create(ASK).catch((thrown) => thrown);
+}
+
+Deno.test("every kind of error reads back as itself, from OpenAI and Azure", async () => {
+  for (const baseURL of [OPENAI, AZURE]) {
+    for (const kind of Object.keys(OPENAI_ERRORS)) {
+      const { status, headers, error } = await failure(baseURL, { kind });
+      assert.equal(decodeError(status, headers, { error }).kind, kind);
+    }
+  }
+});
+
+Deno.test("a rate limit says when to come back, and a spent quota does not", async () => {
+  const limit = await failure(OPENAI, { status: 429, retryAfterMs: 1500 });
+  assert.ok(limit instanceof OpenAI.RateLimitError);
+  assert.match(limit.requestID, /^req_[\da-f]{32}$/);
+  assert.equal(limit.headers.get("retry-after-ms"), "1500");
+  assert.equal(limit.headers.get("x-ratelimit-reset-requests"), "1.5s");
+  const quota = await failure(OPENAI, { kind: "quota" });
+  assert.deepEqual([quota.status, quota.code], [429, "insufficient_quota"]);
+  assert.equal(quota.headers.get("x-ratelimit-reset-requests"), null);
+});
+
+Deno.test("Azure's gateway and content filter have envelopes of their own", async () => {
+  const denied = await failure(AZURE, { status: 401 });
+  assert.deepEqual(Object.keys(denied.error), ["message", "code"]);
+  const { error } = await failure(AZURE, { kind: "contentFilter" });
+  assert.deepEqual(
+    [error.type, error.param, error.code, error.status, error.innererror.code],
+    [null, "prompt", "content_filter", 400, "ResponsibleAIPolicyViolation"],
+  );
+});
+
+Deno.test("errors are read without an envelope, a status or a body", () => {
+  const read = (body) => decodeError(400, new Headers(), body).message;
+  assert.deepEqual(
+    [{ error: "a" }, { message: "b" }, { detail: "c" }, undefined].map(read),
+    ["a", "b", "c", undefined],
+  );
+  const inStream = [
+    { code: 429 },
+    { status_code: 404 },
+    { type: "invalid_request_error" },
+    { code: "constructor" },
+  ];
+  assert.deepEqual(
+    inStream.map((error) => readError(error).kind),
+    ["rateLimit", "notFound", "invalidRequest", "server"],
+  );
+});
