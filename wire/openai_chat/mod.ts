@@ -15,11 +15,23 @@ import { DIALECTS } from "./dialects.ts";
 import { encodeReply } from "./encode_reply.ts";
 import { encodeStream } from "./encode_stream.ts";
 import { decodeError, encodeError, encodeStreamError } from "./errors.ts";
+import { FIELD_RULES } from "./field_rules.ts";
+import { HISTORY_RULES } from "./history_rules.ts";
+import { MISTRAL_RULES } from "./mistral_rules.ts";
+import { MODEL_RULES } from "./model_rules.ts";
+import { OPTION_RULES } from "./option_rules.ts";
 
 /** The Chat Completions codec. */
 export const codec: Codec<ChatDialect> = {
   dialects: DIALECTS,
-  rules: [...PLATFORM_RULES],
+  rules: [
+    ...FIELD_RULES,
+    ...HISTORY_RULES,
+    ...MISTRAL_RULES,
+    ...OPTION_RULES,
+    ...MODEL_RULES,
+    ...PLATFORM_RULES,
+  ],
   credential,
   decodeRequest: (call) =>
     call.operation === "generate"
