@@ -56,7 +56,8 @@ function unanswered(call: ResponsesCall, stops?: string): Entry | undefined {
 /** Whether the provider must look an item up, as it did not come whole. */
 function needsLookUp({ item, referenced }: Entry): boolean {
   return referenced ??
-    (item.type === "reasoning" && item.id != null && !item.encrypted_content);
+    (item.type === "reasoning" && typeof item.id === "string" &&
+      !item.encrypted_content);
 }
 
 function fromModel(item: JsonObject | undefined): boolean {
@@ -160,7 +161,9 @@ export const ITEM_RULES: readonly Rule<ResponsesDialect>[] = [
     dialects: STRICT,
     check(call) {
       const entry = contextOf(call).input.find(({ item }, i, input) => {
-        if (item.type !== "reasoning" || item.id == null) return false;
+        if (item.type !== "reasoning" || typeof item.id !== "string") {
+          return false;
+        }
         if (fromModel(input[i + 1]?.item)) return false;
         // A reply that ended on its reasoning has nothing more to send back.
         const issued = itemsOf(call.memory).get(item.id);
