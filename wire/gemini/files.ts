@@ -66,7 +66,7 @@ export function missingFile(id: string): ProviderError & { message: string } {
 export function serveFiles(call: Call): WireResponse {
   if (call.operation === "files.list") {
     const all = [...files(call).values()].flatMap((file) =>
-      file?.resource ?? []
+      file ? [file.resource] : []
     );
     return respondWithPage(call, "files", all.reverse(), 10);
   }

@@ -323,7 +323,7 @@ export function canonicalCall(call: Call): Call {
   if (canonical === undefined) {
     const body = call.body && canonicalise(call.body, shapeOf(call));
     canonical = body === call.body ? call : { ...call, body };
-    canonicalCalls.set(call, canonical);
+    canonicalCalls.set(call, canonical).set(canonical, canonical);
   }
   return canonical;
 }
