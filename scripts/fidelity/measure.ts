@@ -12,8 +12,9 @@ function vouchFrom(samples: readonly Sample[]): Vouch {
   const recorded = new Set(
     [...fields.values()].flatMap(({ name, values }) => [name, ...values]),
   );
+  // A search for words cannot contradict a JSON type, which stays unverified.
   return (one) =>
-    one.kind !== "type" && (declared(one) || recorded.has(one.word));
+    one.kind === "type" || declared(one) || recorded.has(one.word);
 }
 
 function groups(
