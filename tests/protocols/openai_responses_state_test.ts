@@ -69,6 +69,18 @@ Deno.test("a reply that ends on its reasoning can be sent back", async () => {
   );
 });
 
+Deno.test("an opaque item without an id is not taken for a later one", async () => {
+  const value = { type: "reasoning", summary: [], encrypted_content: "one" };
+  await using model = fakeModel([
+    { parts: [{ type: "opaque", value }] },
+    "Done",
+  ]);
+  const { responses } = connect(model);
+  await responses.create(ASK);
+  const input = [{ ...value, encrypted_content: "two" }, user("Go on")];
+  assert.equal((await responses.create({ ...ASK, input })).output_text, "Done");
+});
+
 Deno.test("a stored response is retrieved, listed in pages and deleted", async () => {
   await using model = fakeModel([{ text: "Hello", repeat: true }]);
   const { responses } = connect(model);
