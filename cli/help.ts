@@ -1,0 +1,74 @@
+import {
+  type Argument,
+  type Command,
+  type CommandTable,
+  flagsOf,
+  type Option,
+} from "./command.ts";
+
+type Row = [term: string, help: string];
+
+/** The help of the program, or of a group of subcommands. */
+export function groupHelp(
+  path: string,
+  summary: string,
+  commands: CommandTable,
+): string {
+  return paragraphs(
+    summary,
+    `Usage: ${path} <command> [options]`,
+    section(
+      "Commands",
+      Object.entries(commands).map(([name, { summary }]) => [name, summary]),
+    ),
+    section("Options", [
+      ["--help", "Show this help, or after a command, its own"],
+      ["--version", "Show the version"],
+    ]),
+    "Exit codes: 0 success, 1 a finding, 2 misuse",
+  );
+}
+
+/** The help of one command. */
+export function commandHelp(
+  path: string,
+  summary: string,
+  command: Command,
+): string {
+  const args = Object.entries(command.arguments).map(argumentRow);
+  return paragraphs(
+    summary,
+    ["Usage:", path, "[options]", ...args.map(([term]) => term)].join(" "),
+    command.details,
+    section("Arguments", args),
+    section("Options", [...flagsOf(command)].map(optionRow)),
+    ["Examples:", ...command.examples].join("\n  rehearse "),
+  );
+}
+
+function argumentRow([key, argument]: [string, Argument]): Row {
+  const name = argument.multiple ? `${key}...` : key;
+  return [argument.optional ? `[${name}]` : `<${name}>`, argument.help];
+}
+
+function optionRow([flag, option]: [string, Option]): Row {
+  if (option.type === "boolean") return [flag, option.help];
+  let help = option.help;
+  if (option.type === "string") {
+    if (option.choices) help += `: ${option.choices.join(", ")}`;
+    if (option.multiple) help += " (repeatable)";
+  }
+  return [`${flag} ${option.value}`, help];
+}
+
+function section(title: string, rows: Row[]): string {
+  const width = Math.max(...rows.map(([term]) => term.length));
+  const lines = rows.map(([term, help]) =>
+    `\n  ${term.padEnd(width)}  ${help}`
+  );
+  return rows.length === 0 ? "" : `${title}:${lines.join("")}`;
+}
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter((text) => text !== "").join("\n\n");
+}

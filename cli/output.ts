@@ -1,0 +1,28 @@
+import { type Channel, write } from "../runtime/process.ts";
+import { printable } from "../wire/printable.ts";
+
+/** How a command speaks. */
+export interface Output {
+  /** Prints `text`, or under `--json` prints `data` on one line. */
+  report(data: unknown, text: string): void;
+  /** Prints to standard error, with or without `--json`. */
+  warn(text: string): void;
+}
+
+/** Prints a line. Its escapes are JSON's, so JSON keeps its meaning. */
+export function print(channel: Channel, text: string): void {
+  write(channel, `${printable(text)}\n`);
+}
+
+/** The output of one run of a command. */
+export function createOutput(json: boolean): Output {
+  return {
+    report: (data, text) => print("stdout", json ? JSON.stringify(data) : text),
+    warn: (text) => print("stderr", text),
+  };
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,47 @@
+import process from "node:process";
+
+/** Where a program writes. */
+export type Channel = "stdout" | "stderr";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Whether the runtime was told to run this module. Node 20 never says so. */
+export function isMain(meta: object): boolean {
+  return "main" in meta && meta.main === true;
+}
+
+/** Runs `main` on this process's arguments, and exits with its result. */
+export function runProgram(main: (args: string[]) => Promise<number>): void {
+  // Stands if the event loop runs dry before `main` has given a verdict.
+  process.exitCode = 2;
+  let lostOutput = false;
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+      // A reader that has seen enough, such as `head`, changes no verdict.
+      if (code === "EPIPE" || lostOutput) return;
+      lostOutput = true;
+      process.exitCode = 2;
+      write("stderr", `Cannot write the output: ${message}\n`);
+    });
+  }
+  main(process.argv.slice(2)).then((code) => {
+    // Not `process.exit()`, which would cut off output that is still queued.
+    if (!lostOutput) process.exitCode = code;
+  });
+}
+
+/** Writes text as it is. */
+export function write(channel: Channel, text: string): void {
+  process[channel].write(text);
+}
+
+/** Resolves at the next SIGINT or SIGTERM. A second one kills as usual. */
+export function nextStopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      for (const signal of STOP_SIGNALS) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  });
+}

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { fakeModel } from "@rehearse/kit/fakes";
+import { clients } from "./support/clients/mod.ts";
+import { QUESTION, runToolLoop } from "./support/clients/tool_loop.ts";
+
+const INPUTS = [{ city: "Madrid" }, { city: 'São "Paulo"' }];
+const ANSWER = "Both are at 31 °C 🌞.\nStay in the shade.";
+const TOOL_LOOP = [
+  { toolCalls: INPUTS.map((input) => ({ name: "weather", input })) },
+  ANSWER,
+];
+
+/** The status, wherever an SDK keeps it. */
+const statusOf = (error) =>
+  error.status ?? error.statusCode ?? error.lastError?.statusCode ??
+    error.$metadata?.httpStatusCode;
+
+const SCENARIOS = {
+  "completes a tool loop": {
+    script: TOOL_LOOP,
+    statuses: [200, 200],
+    async check(run, model) {
+      assert.deepEqual(await run, { text: ANSWER, inputs: INPUTS });
+      const [question, calls, results, ...more] = model.requests[1].turns;
+      assert.deepEqual(
+        [question.role, calls.role, results.role, more],
+        ["user", "assistant", "tool", []],
+      );
+      assert.equal(question.parts[0].text, QUESTION);
+      assert.deepEqual(
+        calls.parts.map((call) => JSON.parse(call.arguments)),
+        INPUTS,
+      );
+      for (const [i, input] of INPUTS.entries()) {
+        const { id, name, text } = results.parts[i];
+        assert.deepEqual([id, name], [calls.parts[i].id, "weather"]);
+        assert.ok(
+          text.includes(JSON.stringify({ ...input, celsius: 31 })),
+          text,
+        );
+      }
+    },
+  },
+  "recovers from a 429": {
+    script: [{ error: { status: 429 } }, ...TOOL_LOOP],
+    statuses: [429, 200, 200],
+    check: async (run) =>
+      assert.deepEqual(await run, { text: ANSWER, inputs: INPUTS }),
+  },
+  "gives up after two 503s": {
+    script: [{ error: { status: 503 } }, { error: { status: 503 } }],
+    statuses: [503, 503],
+    check: (run) => assert.rejects(run, (error) => statusOf(error) === 503),
+  },
+  "fails on a malformed success": {
+    script: [{ text: ANSWER, fault: { type: "malformed" } }],
+    retries: 0,
+    statuses: [200],
+    check: (run) =>
+      assert.rejects(run, (error) => /JSON/.test(`${error} ${error.cause}`)),
+  },
+  "reports a 400 without retrying": {
+    script: [{ error: { status: 400, message: "Scripted complaint" } }],
+    statuses: [400],
+    check: (run) =>
+      assert.rejects(
+        run,
+        (error) =>
+          statusOf(error) === 400 && /Scripted complaint/.test(error.message),
+      ),
+  },
+};
+
+const WAYS = [
+  { way: "buffered, in process", stream: false, socket: false },
+  { way: "streamed, in process", stream: true, socket: false },
+  { way: "buffered, over a socket", stream: false, socket: true },
+  { way: "streamed, over a socket", stream: true, socket: true },
+];
+
+async function play(
+  connect,
+  { script, retries = 1, statuses, check },
+  { stream, socket },
+) {
+  await using model = fakeModel(script);
+  const target = socket ? await model.listen() : { fetch: model.fetch };
+  const client = await connect({ ...target, retries });
+  await check(runToolLoop(client, { stream }), model);
+  assert.deepEqual(
+    model.requests.map((request) => [request.status, request.stream]),
+    statuses.map((status) => [status, stream]),
+  );
+}
+
+for (const [sdk, connect] of Object.entries(clients)) {
+  for (const [name, scenario] of Object.entries(SCENARIOS)) {
+    Deno.test(`${sdk} ${name}`, async () => {
+      // Side by side, as some SDKs wait a second before they retry.
+      const failures = [];
+      await Promise.all(
+        WAYS.map((way) =>
+          play(connect, scenario, way).catch((cause) => {
+            failures.push(new Error(`Failed ${way.way}`, { cause }));
+          })
+        ),
+      );
+      if (failures.length > 0) throw new AggregateError(failures);
+    });
+  }
+}
