@@ -127,6 +127,25 @@ Deno.test("fidelity finds an event order that was never recorded", async () => {
   );
 });
 
+Deno.test("fidelity orders chunks without names by what they deliver", async () => {
+  const url = "https://api.openai.com/v1/chat/completions";
+  const ask = { model: "gpt-4o", messages: ASK.messages, stream: true };
+  const chunks = [["Hello", null], [" there", "stop"]].map(
+    ([content, finish_reason]) =>
+      JSON.stringify({
+        choices: [{ index: 0, delta: { content }, finish_reason }],
+      }),
+  );
+  const body = [...chunks, "[DONE]"].map((data) => `data: ${data}\n\n`).join(
+    "",
+  );
+  assert.ok(
+    (await findings(interaction("POST", url, ask, 200, body))).includes(
+      "event order: chunk(text) -> chunk(finish)",
+    ),
+  );
+});
+
 Deno.test("fidelity finds a false refusal, and a reply that does not decode", async () => {
   const [refusal] = await findings(
     recorded(undefined, { ...ASK, max_tokens: undefined }),

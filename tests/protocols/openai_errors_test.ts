@@ -62,3 +62,34 @@ Deno.test("errors are read without an envelope, a status or a body", () => {
     ["rateLimit", "notFound", "invalidRequest", "server"],
   );
 });
+
+Deno.test("shape problems are worded as OpenAI words them", async () => {
+  const tool = (name) => ({
+    tools: [{ type: "function", function: { name } }],
+  });
+  const cases = [
+    [{ colour: 1 }, /colour/],
+    [{ n: "1" }, /'n': expected an integer, but got a string instead/],
+    [{ stop: 1.5 }, /one of a string or an array, but got a decimal/],
+    [{ messages: [] }, /empty array\. Expected an array with minimum length 1/],
+    [tool("a".repeat(200)), /string too long\..* with length 200 instead/],
+    [tool("a.b"), /string does not match pattern/],
+    [
+      { temperature: -1 },
+      /decimal below minimum value\. Expected a value >= 0/,
+    ],
+  ];
+  const model = fakeModel([]);
+  const client = new OpenAI({ fetch: model.fetch, apiKey: "-" });
+  for (const [fields, message] of cases) {
+    await assert.rejects(
+      client.chat.completions.create({ ...ASK, ...fields }),
+      { status: 400, message },
+    );
+  }
+  await assert.rejects(
+    client.responses.create({ model: "gpt-4o", input: "Hi", colour: 1 }),
+    { code: "unknown_parameter", param: "colour" },
+  );
+  await assert.rejects(model.close(), /unknown-field/);
+});

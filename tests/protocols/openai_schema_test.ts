@@ -233,3 +233,12 @@ Deno.test("each API names a faulty schema in its own way", async () => {
   );
   await assert.rejects(model.close(), /strict-open-object/);
 });
+
+Deno.test("a loose response format may leave an array's items open", async () => {
+  await using model = fakeModel(['{"a":[]}']);
+  const json_schema = { name: "out", schema: field({ type: "array" }) };
+  const { choices } = await clientOf(model).chat.completions.create(
+    { ...ASK, response_format: { type: "json_schema", json_schema } },
+  );
+  assert.equal(choices[0].message.content, '{"a":[]}');
+});
