@@ -41,7 +41,10 @@ export function decodeReply(value: Json): DecodedReply {
       finish: decodeFinish(choice.finish_reason, message, parts),
       usage: decodeUsage(body.usage),
     },
-    complete: isObject(choice.message) && error === undefined,
+    // Azure leaves out a message that its filter has stopped.
+    complete:
+      (isObject(choice.message) || choice.finish_reason === "content_filter") &&
+      error === undefined,
     ...(error && { error }),
   };
 }

@@ -19,8 +19,10 @@ export interface ChatDialect extends Dialect {
   choice?(finish: string): JsonObject;
   /** What a message has before content is added. With `refusal`, it can refuse. */
   message: JsonObject;
-  /** Whether a buffered tool call has an `index`. */
-  indexesCalls?: boolean;
+  /** Further fields of a buffered tool call, given its place among the calls. */
+  call?(index: number): JsonObject;
+  /** Whether a citation has the passage cited. */
+  quotes?: boolean;
   /** Where reasoning goes. Without one, it stays hidden. */
   reasoning?: ReasoningCarrier;
   /** The models that think unless `thinking` is disabled. */
@@ -54,6 +56,10 @@ export interface StreamStyle {
   ends?(id: string, usage?: JsonObject): JsonObject;
   /** When usage gets a last chunk of its own. @default "asked" */
   usageChunk?: "asked" | "always" | "never";
+  /** Further fields of that chunk. */
+  last?: JsonObject;
+  /** The `usage` object, where it is not that of a buffered reply. */
+  usage?(usage: Usage): JsonObject;
   /** Whether asking for usage puts `usage: null` in every other chunk. */
   nullUsage?: boolean;
   /** Whether a tool call comes in one piece. */

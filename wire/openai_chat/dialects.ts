@@ -17,6 +17,7 @@ const FINGERPRINT = { system_fingerprint: "fp_0a1b2c3d4e" };
 const OPENING = { role, content: "" };
 const NO_LOGPROBS = { logprobs: null };
 const noLogprobs = (): JsonObject => NO_LOGPROBS;
+const indexed = (index: number): JsonObject => ({ index });
 const UNFILTERED = { contentFilter: "stop" };
 const REASONING = inField("reasoning");
 const REASONING_CONTENT = inField("reasoning_content");
@@ -116,7 +117,7 @@ const mistral: ChatDialect = {
     prompt_tokens_details: { cached_tokens: usage.cacheReadTokens ?? 0 },
   }),
   message: { role, content: "", tool_calls: null },
-  indexesCalls: true,
+  call: indexed,
   reasoning: IN_CHUNKS,
   finishes: { contentFilter: "error", other: "error" },
   stream: {
@@ -187,7 +188,7 @@ const deepseek: ChatDialect = {
   reply: () => FINGERPRINT,
   choice: noLogprobs,
   message: { role, content: "" },
-  indexesCalls: true,
+  call: indexed,
   reasoning: REASONING_CONTENT,
   thinkers: /^deepseek-(reasoner|v4)/,
   finishes: { other: "insufficient_system_resource" },
@@ -232,9 +233,10 @@ const openrouter: ChatDialect = {
   reply: () => ({ provider: "OpenAI", system_fingerprint: null }),
   choice: openrouterChoice,
   message: { role, content: null, refusal: null, reasoning: null },
-  indexesCalls: true,
-  reasoning: inDetails({ repeated: true }),
+  call: indexed,
+  reasoning: inDetails("openrouter"),
   carries: ["annotations", "images"],
+  quotes: true,
   stream: {
     chunk: { provider: "OpenAI" },
     choice: openrouterChoice,
@@ -260,7 +262,7 @@ const together: ChatDialect = {
   reply: () => ({ prompt: [] }),
   choice: () => ({ logprobs: null, seed: null }),
   message: { role, content: null, tool_calls: [] },
-  indexesCalls: true,
+  call: indexed,
   reasoning: REASONING,
   finishes: UNFILTERED,
   stream: {
@@ -335,7 +337,7 @@ export const DIALECTS: readonly ChatDialect[] = [
     headers: together.headers,
     usage: copiedUsage,
     choice: noLogprobs,
-    stream: { opening: { role }, usageChunk: "always" },
+    stream: { opening: { role }, usageChunk: "always", usage: totals },
     envelope: ENVELOPES.huggingface,
   }),
   compatible("google", /(generativelanguage|aiplatform)\.googleapis\.com$/, {
@@ -443,6 +445,8 @@ export const DIALECTS: readonly ChatDialect[] = [
           : nulls("logprobs", "token_ids", "stop_reason"),
       opening: OPENING,
       ends: (_, usage) => usage ? {} : nulls("prompt_token_ids", "prompt_text"),
+      last: { system_fingerprint: "vllm-0.24.0" },
+      usage: (usage) => readOnlyCache(usage, { input: {} }),
     },
   }),
   compatible("doubleword", /(^|\.)doubleword\.ai$/, {
@@ -468,6 +472,7 @@ export const DIALECTS: readonly ChatDialect[] = [
         },
       }),
     message: { role },
+    // It never names the role, which the stream helper of `openai` insists on.
     stream: {},
   }),
   compatible("heroku", /\.inference\.heroku\.com$/, {
@@ -479,10 +484,9 @@ export const DIALECTS: readonly ChatDialect[] = [
   }),
   // Its server writes every field, with a blank where it has no value.
   compatible("snowflake", /\.snowflakecomputing\.com$/, {
-    replyId: () => "",
     callId: mixed("toolu_bdrk_01", 22),
     usage: copiedUsage,
-    reply: () => ({ service_tier: "", system_fingerprint: "" }),
+    reply: () => ({ id: "", service_tier: "", system_fingerprint: "" }),
     choice: () => ({
       logprobs: nulls("content", "refusal"),
       finish_reason: "",
@@ -495,7 +499,8 @@ export const DIALECTS: readonly ChatDialect[] = [
       function_call: { name: "", arguments: "" },
       tool_calls: null,
     },
-    reasoning: inDetails({ repeated: false }),
+    call: () => ({ custom: { name: "", input: "" } }),
+    reasoning: inDetails("snowflake"),
   }),
   generic,
 ];

@@ -139,11 +139,17 @@ function addPart(draft: Draft, part: Part, call: Call<ChatDialect>): void {
     const start_index = draft.text.length;
     draft.text += part.text;
     if (!carries?.includes("annotations")) return;
-    for (const { url, title = "" } of part.citations ?? []) {
+    for (const { url, title = "", text = "" } of part.citations ?? []) {
       if (url === undefined) continue;
       push(draft.after, "annotations", {
         type: "url_citation",
-        url_citation: { start_index, end_index: draft.text.length, url, title },
+        url_citation: {
+          start_index,
+          end_index: draft.text.length,
+          url,
+          title,
+          content: call.dialect.quotes ? text : undefined,
+        },
       });
     }
   } else if (part.type === "reasoning" && reasoning) {

@@ -52,9 +52,9 @@ function encodeMessage(
     message.function_call = { name: calls[0].name, arguments: calls[0].text };
   } else {
     message.tool_calls = calls.map(({ head, type, field, name, text }, i) => ({
+      ...dialect.call?.(i),
       ...head,
       [type]: { name, [field]: text },
-      index: dialect.indexesCalls ? i : undefined,
     }));
   }
   return message;

@@ -19,7 +19,7 @@ export function encodeStream(
   const options = asObject(asObject(call.body).stream_options);
   const asked = options.include_usage === true;
   const id = reply.id ?? dialect.replyId(memory);
-  const usage = dialect.usage(reply.usage);
+  const usage = (style.usage ?? dialect.usage)(reply.usage);
   const base: JsonObject = {
     id,
     object: "chat.completion.chunk",
@@ -67,10 +67,12 @@ export function encodeStream(
     if (style.opening) {
       sendEnd(opening(draft, style.opening), null, style.ends?.(id));
     }
-    draft.reasoning.forEach((part, i) => {
-      sendRun(dialect.reasoning!.deltas(part, pieces(part.text), memory, i));
-    });
-    sendRun(fieldDeltas(draft.before));
+    const thoughts = draft.reasoning.flatMap((part, i) =>
+      dialect.reasoning!.deltas(part, pieces(part.text), memory, i)
+    );
+    // Groq runs its tools while the model is still thinking.
+    thoughts.splice(-1, 0, ...fieldDeltas(draft.before));
+    sendRun(thoughts);
     const { textField } = draft;
     sendRun(pieces(draft.text).map((text) => ({ [textField]: text })), true);
     sendRun(draft.chunks.map((chunk) => ({ content: [chunk] })));
@@ -83,7 +85,7 @@ export function encodeStream(
   });
   const { usageChunk = "asked" } = style;
   if (usageChunk === "always" || (usageChunk === "asked" && asked)) {
-    send({ ...base, choices: [], usage });
+    send({ ...base, choices: [], usage, ...style.last });
   }
   if (!style.omitsDone) events.push({ data: "[DONE]" });
   return {

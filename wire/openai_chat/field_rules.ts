@@ -42,8 +42,9 @@ function isGuest({ dialect, body, params }: Call): boolean {
 
 type Wording = (problem: Problem, call: Call) => Omit<Violation, "path">;
 
-function roleAt({ keys }: Problem, { body }: Call): unknown {
-  return asObject(asArray(asObject(body).messages)[Number(keys[1])]).role;
+function roleAt({ keys }: Problem, { body }: Call): string | undefined {
+  const message = asArray(asObject(body).messages)[Number(keys[1])];
+  return asString(asObject(message).role);
 }
 
 const WORDINGS: Record<string, Wording> = {

@@ -1,6 +1,6 @@
 import type { ReasoningPart } from "../conversation.ts";
 import type { JsonObject } from "../json.ts";
-import type { Memory } from "../memory.ts";
+import { HEX, type Memory } from "../memory.ts";
 
 /** One way of putting reasoning into a message. */
 export interface ReasoningCarrier {
@@ -26,36 +26,44 @@ export function inField(field: string): ReasoningCarrier {
   };
 }
 
-const FORMAT = "anthropic-claude-v1";
+const SIGNED_TEXT = { type: "reasoning.text", format: "anthropic-claude-v1" };
+const ENCRYPTED = {
+  type: "reasoning.encrypted",
+  format: "openai-responses-v1",
+};
 
-function detail(
-  { text, signature }: ReasoningPart,
-  memory: Memory,
-  index: number,
-): JsonObject {
-  signature = memory.sign(text, signature);
-  return text === ""
-    ? { type: "reasoning.encrypted", data: signature, format: FORMAT, index }
-    : { type: "reasoning.text", text, signature, format: FORMAT, index };
-}
-
-/** OpenRouter's signed `reasoning_details`, which `reasoning` may repeat. */
-export function inDetails(
-  { repeated }: { repeated: boolean },
-): ReasoningCarrier {
-  const plain = (text: string): string | undefined =>
-    repeated && text !== "" ? text : undefined;
+/** Signed `reasoning_details`. OpenRouter repeats their text; Snowflake gives them ids. */
+export function inDetails(host: "openrouter" | "snowflake"): ReasoningCarrier {
+  const routed = host === "openrouter";
+  const repeat = (text: string): JsonObject =>
+    routed && text !== "" ? { reasoning: text } : {};
+  const detail = (
+    part: ReasoningPart,
+    memory: Memory,
+    index: number,
+  ): JsonObject => {
+    const { text } = part;
+    const signature = memory.sign(text, part.signature);
+    if (text === "") {
+      return {
+        ...ENCRYPTED,
+        data: signature,
+        id: memory.id("rs_", 50, HEX),
+        index,
+      };
+    }
+    const id = routed ? undefined : `reasoning-text-${index + 1}`;
+    return { ...SIGNED_TEXT, text, signature, id, index };
+  };
   return {
     whole: (parts, memory) => ({
-      ...(plain(join(parts)) && { reasoning: join(parts) }),
+      ...repeat(join(parts)),
       reasoning_details: parts.map((part, i) => detail(part, memory, i)),
     }),
     deltas: (part, pieces, memory, index) => [
       ...pieces.map((text) => ({
-        reasoning: plain(text),
-        reasoning_details: [
-          { type: "reasoning.text", text, format: FORMAT, index },
-        ],
+        ...repeat(text),
+        reasoning_details: [{ ...SIGNED_TEXT, text, index }],
       })),
       {
         reasoning_details: [{
