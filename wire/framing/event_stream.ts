@@ -1,7 +1,14 @@
 // AWS's `application/vnd.amazon.eventstream`. A frame is its total length, its
 // headers' length and a CRC-32 of those two; the headers; the payload; and a
 // CRC-32 of all that came before. Numbers are big-endian.
-import { type Bytes, concatBytes, toBytes, toText } from "../bytes.ts";
+import { Buffer } from "node:buffer";
+import {
+  type Bytes,
+  concatBytes,
+  toBytes,
+  toText,
+  viewBuffer,
+} from "../bytes.ts";
 import type { StreamEvent } from "./mod.ts";
 
 const PRELUDE = 12;
@@ -10,21 +17,20 @@ const STRING = 7;
 /** The size of a header value by its type; -1 where a length comes first. */
 const VALUE_SIZES = [0, 0, 1, 2, 4, 8, -1, -1, 8, 16];
 
+/** Nearly every frame of a long stream has these. */
+let deltaHeaders: Bytes | undefined;
+
 /** One frame with a JSON payload. */
 export function encodeFrame(
   { event = "", data, exception }: StreamEvent,
 ): Bytes {
-  const headers = concatBytes([
-    encodeHeader(exception ? ":exception-type" : ":event-type", event),
-    encodeHeader(":content-type", "application/json"),
-    encodeHeader(":message-type", exception ? "exception" : "event"),
-  ]);
-  const frame = concatBytes([
-    new Uint8Array(PRELUDE),
-    headers,
-    toBytes(data),
-    new Uint8Array(CHECKSUM),
-  ]);
+  const headers = event === "contentBlockDelta" && !exception
+    ? deltaHeaders ??= encodeHeaders(event, false)
+    : encodeHeaders(event, exception);
+  const start = PRELUDE + headers.length;
+  const frame = new Uint8Array(start + Buffer.byteLength(data) + CHECKSUM);
+  frame.set(headers, PRELUDE);
+  viewBuffer(frame).write(data, start);
   const view = new DataView(frame.buffer);
   view.setUint32(0, frame.length);
   view.setUint32(4, headers.length);
@@ -43,6 +49,7 @@ export function frameEnds(body: Uint8Array, limit = Infinity): number[] {
     if (end > body.length || at + PRELUDE + view.getUint32(at + 4) > checked) {
       break;
     }
+    if (view.getUint32(at + 8) !== crc32(body.subarray(at, at + 8))) break;
     if (view.getUint32(checked) !== crc32(body.subarray(at, checked))) break;
     ends.push(at = end);
   }
@@ -56,13 +63,25 @@ export function decodeFrames(body: Uint8Array): StreamEvent[] {
     const start = ends[i - 1] ?? 0;
     const payload = start + PRELUDE + view.getUint32(start + 4);
     const headers = decodeHeaders(body.subarray(start + PRELUDE, payload));
-    const data = toText(body.subarray(payload, end - CHECKSUM));
+    // An error that the service model lacks has its message in a header.
+    const message = headers.get(":error-message");
+    const data = message === undefined
+      ? toText(body.subarray(payload, end - CHECKSUM))
+      : JSON.stringify({ message });
     const failure = headers.get(":exception-type") ??
       headers.get(":error-code");
     return failure === undefined
       ? { event: headers.get(":event-type"), data }
       : { event: failure, data, exception: true };
   });
+}
+
+function encodeHeaders(event: string, exception?: boolean): Bytes {
+  return concatBytes([
+    encodeHeader(exception ? ":exception-type" : ":event-type", event),
+    encodeHeader(":content-type", "application/json"),
+    encodeHeader(":message-type", exception ? "exception" : "event"),
+  ]);
 }
 
 function encodeHeader(name: string, value: string): Bytes {

@@ -23,6 +23,9 @@ export interface StreamEvent {
 /** SSE with either line end, Gemini's JSON array, or AWS's binary frames. */
 export type Framing = "sse" | "sse-crlf" | "json-array" | "event-stream";
 
+/** A field or a comment, after any fields that SSE does not know. */
+const SSE_START = /^[\r\n]*(?:[\w-]+:.*[\r\n]+)*?(?:data|event|id|retry)?:/;
+
 /** One piece for each event; joined, they are the whole body. */
 export function frameEvents(
   framing: Framing,
@@ -60,6 +63,6 @@ export function detectFraming(body: Bytes): Framing | undefined {
   if (body[0] === 0 && frameEnds(body, 1).length > 0) return "event-stream";
   const start = toText(body.subarray(0, 4096));
   if (/^\s*\[\s*\{/.test(start)) return "json-array";
-  if (!/^[\r\n]*(?:data|event|id|retry)?:/.test(start)) return undefined;
+  if (!SSE_START.test(start)) return undefined;
   return start.includes("\r\n") ? "sse-crlf" : "sse";
 }

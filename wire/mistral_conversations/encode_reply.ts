@@ -25,10 +25,10 @@ export function encodeReply(
 
 /** The body of a reply, which is also added to the stored conversation. */
 export function respond(
-  { parts, usage: { inputTokens, outputTokens } }: FinishedReply,
+  { id, model, parts, usage: { inputTokens, outputTokens } }: FinishedReply,
   call: Call,
 ): JsonObject & { outputs: Json[] } {
-  const outputs = encodeOutputs(parts, call);
+  const outputs = encodeOutputs(parts, model, call);
   const counts = new Map<string, number>();
   for (const part of parts) {
     if (part.type !== "nativeTool") continue;
@@ -37,7 +37,7 @@ export function respond(
   }
   return {
     object: "conversation.response",
-    conversation_id: saveTurn(call, outputs),
+    conversation_id: saveTurn(call, outputs, id),
     outputs,
     usage: {
       prompt_tokens: inputTokens,
@@ -51,13 +51,17 @@ export function respond(
 }
 
 /** Neighbouring text, reasoning and media share one message entry. */
-function encodeOutputs(parts: readonly Part[], call: Call): Json[] {
+function encodeOutputs(
+  parts: readonly Part[],
+  answerer: string | undefined,
+  call: Call,
+): Json[] {
   const { memory } = call;
   const { model, agent_id } = priorConversation(call).setup;
   const entry = (type: string, fields: JsonObject): JsonObject => ({
     ...newEntry(type, memory),
     agent_id,
-    model,
+    model: answerer ?? model,
     ...fields,
   });
   const outputs: Json[] = [];

@@ -76,10 +76,10 @@ export function inputEntries({ body }: Call): JsonObject[] {
 }
 
 /** Stores a call's inputs and outputs, and gives the conversation's id. */
-export function saveTurn(call: Call, outputs: Json[]): string {
+export function saveTurn(call: Call, outputs: Json[], newId?: string): string {
   const { params, memory } = call;
   const appends = params.id !== undefined && params.restart === undefined;
-  const id = appends ? params.id : memory.id("conv_", 32, HEX);
+  const id = appends ? params.id : newId ?? memory.id("conv_", 32, HEX);
   if (asObject(call.body).store === false) {
     if (!appends) conversations(memory).set(id, null);
     return id;
