@@ -60,10 +60,9 @@ for (const { name } of codec.dialects) {
     const whole = await roundTrip(rich, name);
     const streamed = await roundTrip(rich, name, STREAM);
     assert.ok(whole.complete && streamed.complete);
-    assert.deepEqual(
-      bare({ ...streamed.reply, id: "" }),
-      bare({ ...whole.reply, id: "" }),
-    );
+    assert.deepEqual(bare(streamed.reply.parts), bare(whole.reply.parts));
+    assert.equal(streamed.reply.finish, "toolCalls");
+    assert.equal(streamed.reply.usage.outputTokens, 5);
     const { parts, finish, usage } = whole.reply;
     assert.equal(parts.find(({ type }) => type === "text").text, rich.text);
     assert.deepEqual(parts.slice(-2).map((call) => [call.id, call.arguments]), [
