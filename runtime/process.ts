@@ -32,7 +32,12 @@ export function runProgram(main: (args: string[]) => Promise<number>): void {
 
 /** Writes text as it is. */
 export function write(channel: Channel, text: string): void {
-  process[channel].write(text);
+  try {
+    process[channel].write(text);
+  } catch (error) {
+    // Deno throws some of the failures that Node emits.
+    process[channel].emit("error", error);
+  }
 }
 
 /** Resolves at the next SIGINT or SIGTERM. A second one kills as usual. */

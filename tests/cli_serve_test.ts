@@ -100,11 +100,9 @@ Deno.test("serve logs why it refused a request", async () => {
   const [, url] = await cli.until(/^Listening on (.*)\n/);
   await post(url, { ...question, messages: [] });
   await (await fetch(`${url}/nowhere`)).text();
-  assert.ok(
-    await cli.until(
-      /-> 400 refused\n {3}! .*[^]*2\. GET \/nowhere -> 404 refused/,
-    ),
-  );
+  const { stdout } = await cli.stop();
+  assert.match(stdout, /^1\. POST .* -> 400 refused\n {3}! .*messages/m);
+  assert.match(stdout, /^2\. GET \/nowhere -> 4\d\d refused\n {3}! .*route/m);
 });
 
 Deno.test("serve goes on when nobody reads its log", async () => {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { closeSync, openSync } from "node:fs";
 import { COMMANDS } from "../cli/commands.ts";
 import { flagsOf } from "../cli/command.ts";
 import config from "../deno.json" with { type: "json" };
 import { root } from "../scripts/project.ts";
+import { run } from "../scripts/run.ts";
 import { runCli, startCli } from "./support/cli.ts";
 
 const program = "tests/support/sample_cli.ts";
@@ -144,11 +144,10 @@ Deno.test("a reader that leaves early changes no verdict", async () => {
   });
 });
 
-Deno.test("output that cannot be written is an error", async () => {
-  const readOnly = openSync(`${root}LICENSE`, "r");
-  const cli = startCli(["--help"], { stdio: ["ignore", readOnly, "pipe"] });
-  const { code, stderr } = await cli.done;
-  closeSync(readOnly);
-  assert.equal(code, 2);
-  assert.match(stderr, /^Cannot write the output: /);
+Deno.test("output that cannot be written is an error", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  const line = '"$0" run cli/main.ts --help >/dev/full; echo $?';
+  const { output } = await run(["sh", "-c", line, Deno.execPath()]);
+  assert.match(output, /^2\nCannot write the output: No space/);
 });

@@ -2,6 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { root } from "../../scripts/project.ts";
 
+/** A command that hangs fails its test, rather than stalling the suite. */
+const HANG_MS = 60_000;
 const FLAGS = [
   "--quiet",
   "--no-prompt",
@@ -23,7 +25,7 @@ export function startCli(
     ...flags,
     root + program,
     ...args,
-  ], options);
+  ], { timeout: HANG_MS, killSignal: "SIGKILL", ...options });
   const text = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name]?.setEncoding("utf8").on("data", (data) => text[name] += data);
@@ -44,11 +46,13 @@ export function startCli(
       return text.stdout.match(pattern);
     },
     stop(signal = "SIGTERM") {
-      child.kill(signal);
+      // After `child.kill()`, Deno reports the signal in place of the exit code.
+      Deno.kill(child.pid, signal);
       return done;
     },
     async [Symbol.asyncDispose]() {
-      if (!ended) await this.stop("SIGKILL");
+      child.kill("SIGKILL");
+      await done;
     },
   };
 }

@@ -27,7 +27,7 @@ export function cohere({ fetch, url, retries }) {
       };
       const message = stream
         ? await join(await client.chatStream(request))
-        : (await client.chat(request)).message;
+        : messageOf(await client.chat(request));
       return {
         text: (message.content ?? []).map(({ text }) => text ?? "").join(""),
         calls: (message.toolCalls ?? []).map(({ id, function: call }) => ({
@@ -39,6 +39,14 @@ export function cohere({ fetch, url, retries }) {
       };
     },
   };
+}
+
+/** The SDK resolves, with the text in `error`, when a 200 does not parse. */
+function messageOf({ message, error }) {
+  if (error?.reason === "non-json") {
+    throw new SyntaxError("The reply is not JSON");
+  }
+  return message;
 }
 
 async function join(events) {

@@ -19,7 +19,11 @@ export const clients = {
   aiOpenai: load(() => import("./ai.ts"), "aiOpenai"),
   aiAnthropic: load(() => import("./ai.ts"), "aiAnthropic"),
   aiGoogle: load(() => import("./ai.ts"), "aiGoogle"),
-  mistral: load(() => import("./mistral.ts"), "mistral"),
+  mistralChat: load(() => import("./mistral.ts"), "mistralChat"),
+  mistralConversations: load(
+    () => import("./mistral.ts"),
+    "mistralConversations",
+  ),
   cohere: load(() => import("./cohere.ts"), "cohere"),
   bedrock: load(() => import("./bedrock.ts"), "bedrock"),
 };
