@@ -73,9 +73,10 @@ export function explainUnplayed(cues: readonly Cue[]): string {
   const count = cues.length === 1 ? "1 step was" : `${cues.length} steps were`;
   return `${count} never requested\n` +
     indent(listSome(cues, ({ place, step }) => {
+      const { expect: _, when: __, ...answer } = step;
       const shown = step.respond
         ? "a function"
-        : preview(maskValue(step, ""), 100);
+        : preview(maskValue(answer, ""), 100);
       return `${place}: ${shown}`;
     }));
 }

@@ -16,9 +16,8 @@ import { maskText } from "./mask.ts";
 import type { FakeModelOptions } from "./options.ts";
 import { type Attempt, type Incoming, Provider } from "./provider.ts";
 import type { ReceivedRequest } from "./received_request.ts";
-import { findScriptFlaw } from "./script/check_script.ts";
-import { describeFlaw, findShapeFlaw } from "./script/flaw.ts";
-import { OPTIONS } from "./script/shapes.ts";
+import { findOptionsFlaw, findScriptFlaw } from "./script/check_script.ts";
+import { describeFlaw } from "./script/flaw.ts";
 import type { Script } from "./script/step.ts";
 
 /** A scripted model that speaks every provider's protocol. */
@@ -66,7 +65,7 @@ export function fakeModel(
 ): FakeModel {
   const flaws = {
     script: findScriptFlaw(script),
-    options: findShapeFlaw(options, OPTIONS),
+    options: findOptionsFlaw(options),
   };
   for (const [root, flaw] of Object.entries(flaws)) {
     if (flaw === undefined) continue;
@@ -87,11 +86,15 @@ export function fakeModel(
   } as FakeModel;
 }
 
+function keepAlive(signal: AbortSignal): Promise<void> {
+  return systemClock.sleep(Infinity, signal);
+}
+
 /** Connects a provider to its clients, in process and over sockets. */
 class Model {
   readonly provider: Provider;
   readonly #options: FakeModelOptions;
-  /** The attempts that have not been seen to end. */
+  /** The attempts that `onRequest` has not been told of. */
   readonly #open = new Set<Attempt>();
   readonly #listeners: Promise<Listener>[] = [];
   #released?: Promise<void>;
@@ -141,6 +144,7 @@ class Model {
     const exchange = await this.provider.open(incoming);
     const transfer = new Transfer(client, {
       clock,
+      keepAlive,
       onEnd: onRequest && (() => this.#finish(attempt)),
     });
     const attempt = this.provider.receive(incoming, exchange, transfer);

@@ -1,7 +1,15 @@
 import { isObject, MAX_DEPTH, nestsDeeperThan } from "../../wire/json.ts";
 import { PROTOCOLS } from "../../wire/protocols.ts";
+import type { FakeModelOptions } from "../options.ts";
 import { findShapeFlaw, type Flaw, type Keys, wrongType } from "./flaw.ts";
-import { ANSWER, PATTERN, QUEUE, REPLY_FIELDS, STEP } from "./shapes.ts";
+import {
+  ANSWER,
+  OPTIONS,
+  PATTERN,
+  QUEUE,
+  REPLY_FIELDS,
+  STEP,
+} from "./shapes.ts";
 import type { Answer, Queue, RequestPattern, ScriptedStep } from "./step.ts";
 
 const REPLY_KEYS = Object.keys(REPLY_FIELDS) as (keyof Answer)[];
@@ -27,6 +35,17 @@ export function findReturnedFlaw(answer: unknown): Flaw | undefined {
     return { keys: [], cause: wrongType("a string or an object", answer) };
   }
   return findShapeFlaw(answer, ANSWER) ?? findAnswerFlaw(answer, []);
+}
+
+/** The first mistake in a fake model's options. */
+export function findOptionsFlaw(options: FakeModelOptions): Flaw | undefined {
+  return findShapeFlaw(options, OPTIONS) ??
+    findFunctionFlaw(options.onRequest, ["onRequest"]);
+}
+
+function findFunctionFlaw(value: unknown, keys: Keys): Flaw | undefined {
+  if (value === undefined || typeof value === "function") return;
+  return { keys, cause: wrongType("a function", value) };
 }
 
 function first<T>(
@@ -57,13 +76,8 @@ function findStepFlaw(value: unknown, keys: Keys): Flaw | undefined {
   }
   const step: ScriptedStep = value;
   const { respond, when, expect } = step;
-  if (respond !== undefined && typeof respond !== "function") {
-    return {
-      keys: [...keys, "respond"],
-      cause: wrongType("a function", respond),
-    };
-  }
   return findShapeFlaw(step, STEP, keys) ??
+    findFunctionFlaw(respond, [...keys, "respond"]) ??
     findConditionFlaw(when, [...keys, "when"]) ??
     findPatternFlaw(expect, [...keys, "expect"]) ??
     findAnswerFlaw(step, keys);
@@ -112,6 +126,8 @@ function findAnswerFlaw(answer: ScriptedStep, keys: Keys): Flaw | undefined {
     findClash(answer, [reply, "error", "raw"], keys) ??
     findClash(fault ?? {}, ["afterBytes", "afterEvents"], [...keys, "fault"]) ??
     findJsonFlaw(answer.json, [...keys, "json"]) ??
+    findJsonFlaw(answer.parts, [...keys, "parts"]) ??
+    findJsonFlaw(answer.nativeTools, [...keys, "nativeTools"]) ??
     findJsonFlaw(raw?.body, [...keys, "raw", "body"]) ??
     first(toolCalls, (call, i) => {
       const at = [...keys, "toolCalls", i];

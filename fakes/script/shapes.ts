@@ -44,7 +44,7 @@ const INTEGER: Shape = { type: "integer" };
 const COUNT: Shape = { type: "integer", min: 0 };
 const DURATION: Shape = { type: "number", min: 0 };
 const STATUS: Shape = { type: "integer", min: 200, max: 599 };
-// Shapes know JSON's types alone, so these two are checked as they are read.
+// Shapes know JSON's types alone, so `check_script.ts` checks these two.
 const FUNCTION = ANY;
 const TEXT_OR_REGEXP = ANY;
 

@@ -13,6 +13,11 @@ export type TransferState =
 /** What a transfer waits with, and whom it tells. */
 export interface TransferOptions {
   clock: { sleep(ms: number, signal: AbortSignal): Promise<void> };
+  /**
+   * Keeps the process alive during a stall, as an open socket would. Without
+   * that, it would exit before an `AbortSignal.timeout()` could fire.
+   */
+  keepAlive(signal: AbortSignal): Promise<void>;
   /** Called once, on reaching a final state. */
   onEnd?: () => void;
 }
@@ -163,7 +168,13 @@ export class Transfer {
   }
 
   #fail(type: "refuse" | "reset" | "stall"): Promise<never> {
-    if (type === "stall") return this.wait(() => new Promise<never>(() => {}));
+    if (type === "stall") {
+      return this.wait(async (signal) => {
+        await this.#options.keepAlive(signal);
+        // Only fake timers get here, and running them all ends no stall.
+        return new Promise<never>(() => {});
+      });
+    }
     const code = type === "refuse" ? "ECONNREFUSED" : "ECONNRESET";
     return Promise.reject(this.#drop(code));
   }
