@@ -34,9 +34,14 @@ export function encodeParts(parts: readonly Part[], call: Call): EncodedParts {
   );
   const encoded: EncodedParts = { parts: [], calls: false };
   let thought: string | undefined;
+  let answer: { text: string } | undefined;
   for (const part of parts) {
-    if (part.type === "text") encoded.parts.push({ text: part.text });
-    else if (part.type === "opaque") encoded.parts.push(part.value);
+    if (part.type === "text") {
+      // Passages with citations of their own are still one part here.
+      if (answer !== undefined && answer === encoded.parts.at(-1)) {
+        answer.text += part.text;
+      } else encoded.parts.push(answer = { text: part.text });
+    } else if (part.type === "opaque") encoded.parts.push(part.value);
     else if (part.type === "nativeTool") {
       encoded.parts.push(...encodeNativeTool(part, call));
     } else if (part.type === "reasoning") {

@@ -12,6 +12,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
+  lookUp,
 } from "../json.ts";
 import { findCache } from "./caches.ts";
 import { isVertex, versionOf } from "./dialects.ts";
@@ -29,6 +30,10 @@ const FINISH_REASONS: Record<FinishReason, string> = {
   length: "MAX_TOKENS",
   contentFilter: "SAFETY",
   other: "OTHER",
+};
+const TRAFFIC_TYPES = {
+  flex: "ON_DEMAND_FLEX",
+  priority: "ON_DEMAND_PRIORITY",
 };
 const MAX_CANDIDATES = 8;
 
@@ -98,6 +103,9 @@ function encodeEnding(
     finishReason: FINISH_REASONS[reply.finish],
     ...encodeGrounding(reply.parts),
   };
+  if (calls && reply.finish === "other") {
+    ending.finishReason = "UNEXPECTED_TOOL_CALL";
+  }
   if (ending.finishReason !== "STOP") return ending;
   if (malformed !== undefined) {
     ending.finishReason = "MALFORMED_FUNCTION_CALL";
@@ -121,6 +129,12 @@ function chunker(
     MAX_CANDIDATES,
   );
   const responseId = id ?? call.memory.id("", 22);
+  const trafficType = vertex
+    ? lookUp(
+      TRAFFIC_TYPES,
+      call.headers.get("x-vertex-ai-llm-shared-request-type"),
+    ) ?? "ON_DEMAND"
+    : undefined;
   const createTime = vertex ? timestamp(call) : undefined;
   const { inputTokens, outputTokens, reasoningTokens = 0 } = usage;
   const cached = usage.cacheReadTokens ??
@@ -136,7 +150,7 @@ function chunker(
       candidatesTokenCount: answerTokens || undefined,
       totalTokenCount: inputTokens + answerTokens + reasoningTokens,
       cachedContentTokenCount: cached || undefined,
-      trafficType: vertex ? "ON_DEMAND" : undefined,
+      trafficType,
       promptTokensDetails,
       cacheTokensDetails: cached ? textTokens(cached) : undefined,
       candidatesTokensDetails: vertex ? textTokens(answerTokens) : undefined,
@@ -159,9 +173,7 @@ function chunker(
     }
     return {
       candidates,
-      usageMetadata: vertex && !ending
-        ? { trafficType: "ON_DEMAND" }
-        : encodeUsage(share),
+      usageMetadata: vertex && !ending ? { trafficType } : encodeUsage(share),
       modelVersion: model ?? request.model,
       createTime,
       responseId,

@@ -1,7 +1,8 @@
-import { toBytes } from "../bytes.ts";
-import type { Citation, Part } from "../conversation.ts";
+import { toBytes, viewBuffer } from "../bytes.ts";
+import type { Citation, Part, TextPart } from "../conversation.ts";
 import {
   asArray,
+  asNumber,
   asObject,
   asString,
   type Json,
@@ -76,14 +77,12 @@ export function decodeGrounding(parts: Part[], candidate: JsonObject): Part[] {
     const { uri, title } = asObject(web ?? retrievedContext ?? maps);
     return { url: asString(uri), title: asString(title) };
   });
-  const cited = new Set(
-    asArray(grounding.groundingSupports).flatMap((support) =>
-      asArray(asObject(support).groundingChunkIndices)
-    ),
+  const answer = parts.map(({ type }) => type).lastIndexOf("text");
+  parts = parts.flatMap((part, i) =>
+    i === answer
+      ? cite(part as TextPart, asArray(grounding.groundingSupports), sources)
+      : [part]
   );
-  const citations = sources.filter((_, index) => cited.has(index));
-  const answer = partsOfType(parts, "text").pop();
-  if (answer && citations.length > 0) answer.citations = citations;
 
   // Server-side calls are among the parts only if the request asked for them.
   const shown = partsOfType(parts, "nativeTool");
@@ -111,4 +110,48 @@ export function decodeGrounding(parts: Part[], candidate: JsonObject): Part[] {
     }
   }
   return [...unseen, ...parts];
+}
+
+/** Cuts text into the passages that supports name, each with its sources. */
+function cite(
+  whole: TextPart,
+  supports: Json[],
+  sources: Citation[],
+): TextPart[] {
+  if (supports.length === 0) return [whole];
+  const bytes = toBytes(whole.text);
+  const passages: TextPart[] = [];
+  const unplaced = new Set<Citation>();
+  let at = 0;
+  const cutAt = (end: number): void => {
+    if (end > at) {
+      passages.push({
+        type: "text",
+        text: viewBuffer(bytes).toString("utf8", at, end),
+      });
+    }
+    at = end;
+  };
+  const isBoundary = (offset: number): boolean =>
+    offset === bytes.length || (offset in bytes && bytes[offset] >> 6 !== 0b10);
+  for (const support of supports) {
+    const { segment, groundingChunkIndices } = asObject(support);
+    const start = asNumber(asObject(segment).startIndex) ?? 0;
+    const end = asNumber(asObject(segment).endIndex) ?? 0;
+    const citations = asArray(groundingChunkIndices).flatMap((index) =>
+      sources[asNumber(index) ?? -1] ?? []
+    );
+    if (start >= at && end > start && isBoundary(start) && isBoundary(end)) {
+      cutAt(start);
+      cutAt(end);
+      passages[passages.length - 1].citations = citations;
+    } else for (const citation of citations) unplaced.add(citation);
+  }
+  cutAt(bytes.length);
+  // Sources of a segment that overlaps another, or misses the text, are kept too.
+  const last = passages[passages.length - 1];
+  if (unplaced.size > 0) {
+    last.citations = [...new Set([...last.citations ?? [], ...unplaced])];
+  }
+  return passages;
 }

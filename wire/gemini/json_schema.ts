@@ -12,7 +12,9 @@ export function toJsonSchema(value: Json | undefined): JsonObject {
     Array.isArray(schema.enum) &&
     (schema.type === "integer" || schema.type === "number")
   ) {
-    schema.enum = schema.enum.map(Number);
+    schema.enum = schema.enum.map((item) =>
+      typeof item === "string" ? Number(item) : item
+    );
   }
   if (typeof ref === "string") schema.$ref = ref.replace("#/defs/", "#/$defs/");
   if (defs !== undefined) schema.$defs = defs;

@@ -13,7 +13,10 @@ const LISTED = [
   "gemini-3.5-flash",
   "gemini-embedding-001",
   "gemini-embedding-2",
+  "gemma-4-31b-it",
 ];
+// The real list overflows its first page, which clients have to cope with.
+const PAGE_SIZE = LISTED.length - 1;
 
 /** Lists some models, and describes one of any name. */
 export function serveModels(call: Call): WireResponse {
@@ -26,7 +29,7 @@ export function serveModels(call: Call): WireResponse {
     call,
     vertex ? "publisherModels" : "models",
     LISTED.map(describe),
-    50,
+    PAGE_SIZE,
   );
 }
 
