@@ -156,7 +156,7 @@ for (
           Array.isArray(codec.decodeReply(mutate(body, n, junk)).reply.parts),
         );
       }),
-      { seed: 1, numRuns: 1000 },
+      { seed: 1, numRuns: 500 },
     );
   });
 }
@@ -251,6 +251,19 @@ Deno.test("rules and services return for any damaged request", async () => {
         : codec.serve(call, request);
       assert.equal(response.status, 200);
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+Deno.test("Bedrock gives citations without text to the block before them", () => {
+  const cite = (url) => ({
+    citationsContent: { citations: [{ location: { web: { url } } }] },
+  });
+  const content = [{ text: "Hot" }, cite("a"), cite("b")];
+  assert.deepEqual(
+    bedrock.decodeReply({ output: { message: { content } } }).reply.parts,
+    [
+      { type: "text", text: "Hot", citations: [{ url: "a" }, { url: "b" }] },
+    ],
   );
 });

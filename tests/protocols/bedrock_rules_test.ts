@@ -98,7 +98,7 @@ const CASES = [
     "messages.0.content.0 must set one",
   ],
   ["blank-text", say(user({ text: "" })), "messages.0.content.0 is blank"],
-  ["blank-text", say(user({ text: " \n" })), "non-whitespace"],
+  ["model-id", ask(), "identifier is invalid", { url: at("us.nova-pro-v1:0") }],
   [
     "cache-after-reasoning",
     say(HELLO, assistant(thought("a", "s"), CACHE), HELLO),
@@ -267,6 +267,7 @@ testRuleCases(
 for (
   const [name, body, url = at(CLAUDE)] of [
     ["unknown fields", ask({ extra: 1, system: [], inferenceConfig: {} })],
+    ["a block of whitespace", say(user(TEXT, { text: "\n" }))],
     ["two user messages in a row", say(HELLO, HELLO)],
     ["an assistant's opening, for Claude", say(assistant(TEXT), HELLO)],
     ["a managed prompt", {}, at("arn:aws:bedrock:us-east-1:1:prompt/ABC:1")],

@@ -275,6 +275,37 @@ Deno.test("Mistral fails a request, or a stream, in its own way", async () => {
   assert.deepEqual([type, code], ["conversation.response.error", 1300]);
 });
 
+Deno.test("Mistral takes a confirmation in place of a result", async () => {
+  await using model = fakeModel([
+    { toolCalls: [{ name: "weather" }, { name: "weather", id: "second" }] },
+    "Done",
+    "Again",
+  ]);
+  const api = connect(model);
+  const { conversationId, outputs: [{ toolCallId }] } = await api.start({
+    ...START,
+    tools,
+  });
+  const toolConfirmations = [{ toolCallId, confirmation: "allow" }, {
+    toolCallId: "second",
+    confirmation: "deny",
+  }];
+  const { outputs } = await api.append({
+    conversationId,
+    conversationAppendRequest: { toolConfirmations },
+  });
+  assert.equal(outputs[0].content, "Done");
+  const { entries } = await api.getHistory({ conversationId });
+  assert.deepEqual(entries.flatMap((e) => e.confirmationStatus ?? []), [
+    "allowed",
+    "denied",
+  ]);
+  await api.append({
+    conversationId,
+    conversationAppendRequest: { inputs: "More" },
+  });
+});
+
 Deno.test("on loopback, only Mistral's client gets Mistral's conversations", async () => {
   await using model = fakeModel(["Hi"]);
   const serverURL = "http://127.0.0.1:1";

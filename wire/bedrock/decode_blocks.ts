@@ -53,6 +53,17 @@ export function decodeBlocks(content: Json | undefined, path?: string): Part[] {
       calls.set(block.toolUse.toolUseId, [parts.length, block.toolUse]);
     }
     const part = decodeBlock(block) ?? { type: "opaque", value };
+    const last = parts.at(-1);
+    // Nova's citations hold no text: they follow the block that they support.
+    if (
+      part.type === "text" && !part.text && part.citations &&
+      last?.type === "text"
+    ) {
+      for (const citation of part.citations) {
+        (last.citations ??= []).push(citation);
+      }
+      return;
+    }
     if (path !== undefined) part.path = `${path}[${i}]`;
     parts.push(part);
   });

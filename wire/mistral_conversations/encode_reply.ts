@@ -108,6 +108,7 @@ function encodeChunks(part: Part, memory: Memory): JsonObject[] {
       tool: "web_search",
       title: title ?? url ?? "",
       url,
+      favicon: url?.replace(/^(\w+:\/\/[^/?#]+).*/s, "$1/favicon.ico"),
       description: text,
     }));
     return [{ type: "text", text: part.text }, ...references];

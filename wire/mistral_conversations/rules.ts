@@ -1,10 +1,16 @@
-import { asArray, asObject, asString } from "../json.ts";
+import { asObject, asString } from "../json.ts";
 import { refuseAsMistral } from "../openai_chat/mistral_errors.ts";
 import { brokenRounds } from "../pairing.ts";
 import type { Rule, Violation } from "../rule.ts";
 import { shapeRules } from "../shape_rules.ts";
 import { shapeOf } from "./shapes.ts";
-import { conversations, notFound, priorConversation } from "./store.ts";
+import {
+  confirmations,
+  conversations,
+  inputEntries,
+  notFound,
+  priorConversation,
+} from "./store.ts";
 
 const PREFIX = "mistral-conversations";
 const SDK = "`ConversationRequest` and its kin in @mistralai/mistralai";
@@ -83,16 +89,16 @@ export const RULES: readonly Rule[] = [
     fix: "Send a `function.result` for every call first",
     evidence: MISCOUNT,
     check(call, { turns }) {
+      const open = brokenRounds(turns).flatMap(({ unanswered }) => unanswered);
+      if (open.length === 0) return;
       // A confirmation answers a connector's call in place of a result.
-      const { tool_confirmations } = asObject(call.body);
-      if (asArray(tool_confirmations).length > 0) return;
-      // Stored rounds before the last reply have been accepted already.
-      const last = turns.findLast(({ role, path }) =>
-        role === "assistant" && isStored(path)
+      const confirmed = new Set(
+        [...priorConversation(call).entries, ...inputEntries(call)]
+          .filter(({ confirmation_status }) => confirmation_status)
+          .map(({ tool_call_id }) => tool_call_id),
       );
-      const part = brokenRounds(turns).find(({ caller, unanswered }) =>
-        unanswered.length > 0 && (caller === last || !isStored(caller!.path))
-      )?.unanswered[0];
+      const given = confirmations(call);
+      const part = open.find(({ id }) => !confirmed.has(id) && !given.has(id));
       if (part === undefined) return;
       if (!isStored(part.path)) return miscount(part.path!);
       const message =

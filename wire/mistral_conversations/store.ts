@@ -60,7 +60,10 @@ export function priorConversation(
     { setup: {}, entries: [], foreign: true };
   if (params.restart === undefined) return stored;
   const at = stored.entries.findIndex(({ id }) => id === fields.from_entry_id);
-  return { ...stored, entries: stored.entries.slice(0, at + 1) };
+  return {
+    ...stored,
+    entries: stored.entries.slice(0, at + 1).map((entry) => ({ ...entry })),
+  };
 }
 
 /** A call's inputs as entries, with the types that clients may leave out. */
@@ -75,6 +78,16 @@ export function inputEntries({ body }: Call): JsonObject[] {
     );
 }
 
+/** The status that a request's confirmations give to calls, by call id. */
+export function confirmations({ body }: Call): Map<Json | undefined, string> {
+  return new Map(
+    asArray(asObject(body).tool_confirmations).map(asObject).map((item) => [
+      item.tool_call_id,
+      item.confirmation === "allow" ? "allowed" : "denied",
+    ]),
+  );
+}
+
 /** Stores a call's inputs and outputs, and gives the conversation's id. */
 export function saveTurn(call: Call, outputs: Json[], newId?: string): string {
   const { params, memory } = call;
@@ -85,10 +98,16 @@ export function saveTurn(call: Call, outputs: Json[], newId?: string): string {
     return id;
   }
   const conversation = priorConversation(call);
+  const given = confirmations(call);
+  for (const entry of conversation.entries) {
+    entry.confirmation_status ??= given.get(entry.tool_call_id);
+  }
   for (const entry of inputEntries(call)) {
     conversation.entries.push({ ...newEntry(entry.type, memory), ...entry });
   }
-  for (const entry of outputs) conversation.entries.push(asObject(entry));
+  for (const entry of outputs) {
+    conversation.entries.push({ ...asObject(entry) });
+  }
   conversations(memory).set(id, conversation);
   return id;
 }

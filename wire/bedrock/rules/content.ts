@@ -12,8 +12,24 @@ import {
 
 const KEYS = Object.keys(BLOCKS);
 
-/** What Bedrock asks of messages and their blocks. */
+const NO_MAKER = /^(?:(?:us|us-gov|eu|apac|au|jp|global)\.)?[\w-]+-v\d+:\d+$/;
+
+/** What Bedrock asks of the model's id, messages and their blocks. */
 export const CONTENT_RULES: readonly Rule[] = [{
+  name: "bedrock/model-id",
+  refuses:
+    "A versioned model id, such as `nova-pro-v1:0`, that lacks its maker",
+  fix: "Put the maker first, as in `us.amazon.nova-pro-v1:0`",
+  evidence: "pydantic-ai's recording of test_bedrock_streaming_error",
+  operations: ["generate", "countTokens", "embed"],
+  check: (_, { model }) =>
+    NO_MAKER.test(model)
+      ? {
+        path: "modelId",
+        message: "The provided model identifier is invalid.",
+      }
+      : undefined,
+}, {
   name: "bedrock/first-message",
   refuses:
     "No messages, or for Nova, Llama and Mistral, a first one that is not the user's",
@@ -62,20 +78,14 @@ export const CONTENT_RULES: readonly Rule[] = [{
     ),
 }, {
   name: "bedrock/blank-text",
-  refuses: "An empty text block, or for Claude, one of whitespace",
+  // Recordings show that a block of whitespace can pass.
+  refuses: "An empty text block",
   fix: "Leave the block out",
   evidence: "https://github.com/aws-samples/bedrock-engineer/issues/8",
-  check: (call, { model }) =>
-    findBlock(
-      call,
-      ({ text }) =>
-        text === ""
-          ? "The text field in the ContentBlock object at @ is blank. Add text to the text field, and try again."
-          : typeof text === "string" && !/\S/.test(text) && isClaude(model) &&
-            fromModel(
-              "messages: text content blocks must contain non-whitespace text",
-            ),
-    ),
+  check: (call) =>
+    findBlock(call, ({ text }) =>
+      text === "" &&
+      "The text field in the ContentBlock object at @ is blank. Add text to the text field, and try again."),
 }, {
   name: "bedrock/cache-after-reasoning",
   refuses: "A cache point directly after a reasoning block",
