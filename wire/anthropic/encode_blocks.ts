@@ -23,6 +23,8 @@ export interface Block {
   input?: string;
 }
 
+const DIRECT = { type: "direct" };
+
 type Result = (part: NativeToolPart, call: Call) => Json;
 
 /** The content of each server tool's result block. */
@@ -75,8 +77,10 @@ export function encodeBlocks(
       blocks.push({ value: { type: "text", text: part.text, citations } });
     } else if (part.type === "reasoning") {
       if (display === "omitted") blocks.push(think("", part.signature));
-      else if (part.text !== "") blocks.push(think(part.text, part.signature));
-      else {
+      else if (part.text !== "" || type !== "enabled") {
+        blocks.push(think(part.text, part.signature));
+      } else {
+        // Models that think within a budget hide their thoughts by redaction.
         const data = signThinking(call.memory, "", part.signature);
         blocks.push({ value: { type: "redacted_thinking", data } });
       }
@@ -86,7 +90,7 @@ export function encodeBlocks(
         id: part.id ?? mintId(call, "toolu"),
         name: part.name,
         input: asObject(tryParseJson(part.arguments)),
-        caller: { type: "direct" },
+        caller: DIRECT,
       };
       blocks.push({ value, input: part.arguments });
     } else if (part.type === "nativeTool") {
@@ -113,12 +117,15 @@ function encodeServerTool(
   if (content === undefined) return [];
   const id = mintId(call, "srvtoolu");
   const input = asObject(part.input);
+  const caller = name === "web_fetch" ? DIRECT : undefined;
   return [
     {
       value: { type: "server_tool_use", id, name, input },
       input: JSON.stringify(input),
     },
-    { value: { type: `${name}_tool_result`, tool_use_id: id, content } },
+    {
+      value: { type: `${name}_tool_result`, tool_use_id: id, content, caller },
+    },
   ];
 }
 

@@ -1,14 +1,14 @@
 import { type Call, jsonResponse, type WireResponse } from "../codec.ts";
 import type { ModelRequest } from "../conversation.ts";
 import { asArray, asObject, asString, type JsonObject } from "../json.ts";
-import { hashText } from "../random.ts";
 import { embed } from "./embed.ts";
 import { traceHeader } from "./envelope.ts";
 
 const MODELS = ["command-a-03-2025", "command-r7b-12-2024", "embed-v4.0"];
 const META = { api_version: { version: "1" } };
 
-/** The text of each token that has been handed out. */
+// Tokens are numbered as they are first seen, and kept both ways round.
+const IDS = "cohere/token-ids";
 const VOCABULARY = "cohere/tokens";
 
 const SERVICES: Record<string, (call: Call, model: string) => JsonObject> = {
@@ -16,11 +16,11 @@ const SERVICES: Record<string, (call: Call, model: string) => JsonObject> = {
   countTokens({ body, memory }) {
     const text = asString(asObject(body).text) ?? "";
     const token_strings = text.match(/.{1,4}/gsu) ?? [];
-    const vocabulary = memory.table<string>(VOCABULARY);
+    const ids = memory.table<number>(IDS);
     const tokens = token_strings.map((piece) => {
-      let token = hashText(piece) >>> 1;
-      while ((vocabulary.get(`${token}`) ?? piece) !== piece) token++;
-      vocabulary.set(`${token}`, piece);
+      const token = ids.get(piece) ?? ids.size + 1;
+      ids.set(piece, token);
+      memory.table<string>(VOCABULARY).set(`${token}`, piece);
       return token;
     });
     return { tokens, token_strings, meta: META };

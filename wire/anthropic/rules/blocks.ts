@@ -15,12 +15,12 @@ export function checkParts(
   }
 }
 
-/** The message at a path and the block in it, for what neutral parts leave out. */
-export function rawAt(
+/** The block of a message at a path, for what neutral parts leave out. */
+export function blockAt(
   body: Json | undefined,
   path: string | undefined,
-): { message: JsonObject; block: JsonObject } {
-  const [i, j] = path!.match(/\d+/g)?.map(Number) ?? [];
+): JsonObject {
+  const [i, j] = path!.match(/\d+/g)!.map(Number);
   const message = asObject(asArray(asObject(body).messages)[i]);
-  return { message, block: asObject(asArray(message.content)[j]) };
+  return asObject(asArray(message.content)[j]);
 }

@@ -11,19 +11,26 @@ export interface Family {
   noPrefill?: boolean;
   /** Refuses a `system` message anywhere in the conversation. */
   noSystemRole?: boolean;
-  /** The `thinking.type` that it refuses. */
-  noThinking?: "enabled" | "adaptive";
+  /** Refuses a `tool_choice` that forces a call. */
+  noForcedTool?: boolean;
+  /** The values of `thinking.type` that it refuses. */
+  noThinking?: readonly unknown[];
 }
 
-const EARLY: Family = { noThinking: "adaptive", noSystemRole: true };
+const EARLY: Family = { noThinking: ["adaptive"], noSystemRole: true };
 const V4_5: Family = { ...EARLY, maxTokens: 64_000, oneSampler: true };
 const V4_6: Family = { maxTokens: 128_000, oneSampler: true, noPrefill: true };
 const ADAPTIVE: Family = {
   maxTokens: 128_000,
   fixedSampling: true,
   noPrefill: true,
-  noThinking: "enabled",
+  noThinking: ["enabled"],
 };
+const ALWAYS_THINKING: Family = {
+  ...ADAPTIVE,
+  noThinking: ["enabled", "disabled"],
+};
+const UNFORCED: Family = { ...ALWAYS_THINKING, noForcedTool: true };
 
 const FAMILIES: Record<string, Family> = {
   "3-haiku": { ...EARLY, maxTokens: 4096 },
@@ -43,12 +50,12 @@ const FAMILIES: Record<string, Family> = {
   "opus-4-8": ADAPTIVE,
   "sonnet-5": ADAPTIVE,
   "opus-5": ADAPTIVE,
-  "fable-5": ADAPTIVE,
+  "fable-5": ALWAYS_THINKING,
   "haiku-5-5": ADAPTIVE,
-  "sonnet-5-5": ADAPTIVE,
-  "opus-5-5": ADAPTIVE,
-  "fable-5-1": ADAPTIVE,
-  "fable-5-2": ADAPTIVE,
+  "sonnet-5-5": UNFORCED,
+  "opus-5-5": UNFORCED,
+  "fable-5-1": UNFORCED,
+  "fable-5-2": UNFORCED,
 };
 
 const UNKNOWN: Family = {};

@@ -9,7 +9,7 @@ import { asArray, asObject } from "../../json.ts";
 import type { Rule, Violation } from "../../rule.ts";
 import { PAUSED } from "../encode_reply.ts";
 import { FILES } from "../services.ts";
-import { checkParts, rawAt } from "./blocks.ts";
+import { checkParts } from "./blocks.ts";
 import { familyOf } from "./families.ts";
 import { at, PROMPTED, reported } from "./wording.ts";
 
@@ -172,17 +172,21 @@ export const MESSAGE_RULES: readonly Rule[] = [
     refuses: "A call in a user message, or a result in an assistant message",
     fix: "Put calls in assistant messages and results in user messages",
     evidence: reported("`tool_result` blocks can only be in `user` messages"),
-    check: ({ body }, { turns }) =>
-      checkParts(turns, ({ type, path }, turn) => {
-        if (type === "toolCall" && turn.role !== "assistant") {
-          const problem =
-            "`tool_use` blocks can only be in `assistant` messages";
-          return at(turn.path, problem);
+    check({ body }) {
+      for (const [i, message] of asArray(asObject(body).messages).entries()) {
+        const { role, content } = asObject(message);
+        const [type, owner] = role === "assistant"
+          ? ["tool_result", "user"]
+          : ["tool_use", "assistant"];
+        if (!asArray(content).some((block) => asObject(block).type === type)) {
+          continue;
         }
-        return type === "toolResult" &&
-          rawAt(body, path).message.role === "assistant" &&
-          at(turn.path, "`tool_result` blocks can only be in `user` messages");
-      }),
+        return at(
+          `messages[${i}]`,
+          `\`${type}\` blocks can only be in \`${owner}\` messages`,
+        );
+      }
+    },
   },
   {
     name: "anthropic/image-type",

@@ -2,7 +2,7 @@ import type { Turn } from "../../conversation.ts";
 import { asArray, asObject, asString } from "../../json.ts";
 import { brokenRounds } from "../../pairing.ts";
 import type { Rule } from "../../rule.ts";
-import { checkParts, rawAt } from "./blocks.ts";
+import { blockAt, checkParts } from "./blocks.ts";
 import { at, reported } from "./wording.ts";
 
 /** The API reads assistant messages in a row as one. */
@@ -53,7 +53,7 @@ export const PAIRING_RULES: readonly Rule[] = [
         role = turn.role;
         if (part.type === "toolCall") calls.add(part.id);
         return part.type === "toolResult" && !calls.has(part.id) &&
-          !rawAt(body, part.path).block.status && at(
+          !blockAt(body, part.path).status && at(
             part.path,
             `unexpected \`tool_use_id\` found in \`tool_result\` blocks: ${part.id}. Each \`tool_result\` block must have a corresponding \`tool_use\` block in the previous message.`,
           );
@@ -85,7 +85,7 @@ export const PAIRING_RULES: readonly Rule[] = [
       return checkParts(turns, (part) => {
         if (part.type === "toolCall") seen.delete(part.id);
         if (part.type !== "toolResult") return;
-        if (seen.has(part.id) && !rawAt(body, part.path).block.status) {
+        if (seen.has(part.id) && !blockAt(body, part.path).status) {
           return at(
             part.path,
             `each tool_use must have a single result. Found multiple \`tool_result\` blocks with id: ${part.id}`,

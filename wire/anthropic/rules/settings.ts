@@ -58,6 +58,21 @@ export const SETTING_RULES: readonly Rule[] = [
     },
   },
   {
+    name: "anthropic/forced-tool",
+    refuses: "A forced tool call on Opus and Sonnet 5.5, and from Fable 5.1 on",
+    fix: "Let `tool_choice` be `auto`, or use `output_config.format`",
+    evidence: "The model capabilities in @ai-sdk/anthropic 4.0.119",
+    check(_, { model, settings: { toolChoice } }) {
+      const forced = toolChoice === "required" ||
+        typeof toolChoice === "object";
+      if (!forced || !familyOf(model).noForcedTool) return;
+      return at(
+        "tool_choice",
+        'type "tool" and "any" are not supported for this model.',
+      );
+    },
+  },
+  {
     name: "anthropic/blank-stop",
     refuses: "A stop sequence of nothing but white space",
     fix: "Drop the sequence, and cut the reply yourself",

@@ -3,7 +3,7 @@ import type { Turn } from "../../conversation.ts";
 import { asObject, type Json } from "../../json.ts";
 import type { Rule } from "../../rule.ts";
 import { isAltered } from "../signatures.ts";
-import { checkParts, rawAt } from "./blocks.ts";
+import { blockAt, checkParts } from "./blocks.ts";
 import { familyOf } from "./families.ts";
 import { at } from "./wording.ts";
 
@@ -22,17 +22,16 @@ function openLoop(turns: readonly Turn[]): Turn[] {
 export const THINKING_RULES: readonly Rule[] = [
   {
     name: "anthropic/thinking-mode",
-    refuses:
-      "A thinking budget from Opus 4.7 on, or adaptive thinking before 4.6",
+    refuses: "A `thinking.type` that the model does not have",
     fix: "Use the kind of thinking that the model has",
     evidence: "https://github.com/Kilo-Org/kilocode/issues/11099",
     check(call, { model }) {
       const mode = modeOf(call);
-      if (mode === undefined || mode !== familyOf(model).noThinking) return;
+      if (!mode || !familyOf(model).noThinking?.includes(mode)) return;
       return {
         path: "thinking.type",
-        message: mode === "enabled"
-          ? '"thinking.type.enabled" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort" to control thinking behavior.'
+        message: mode !== "adaptive"
+          ? `"thinking.type.${mode}" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort" to control thinking behavior.`
           : "adaptive thinking is not supported on this model",
       };
     },
@@ -129,7 +128,7 @@ export const THINKING_RULES: readonly Rule[] = [
       );
       if (kept || firsts.length === 0) return;
       const { path } = firsts[0];
-      const { type = "text" } = rawAt(call.body, path).block;
+      const { type = "text" } = blockAt(call.body, path);
       return at(
         `${path}.type`,
         `Expected \`thinking\` or \`redacted_thinking\`, but found \`${
