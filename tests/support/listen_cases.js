@@ -74,7 +74,11 @@ function read(stream) {
 async function sendRaw(url, ...pieces) {
   const socket = net.connect(new URL(url).port, "127.0.0.1");
   const answer = read(socket);
-  for (const piece of pieces) await new Promise((r) => socket.write(piece, r));
+  for (const piece of pieces) {
+    await new Promise((resolve) => socket.write(piece, resolve));
+    // A round trip beside it lets the server read each piece on its own.
+    if (pieces.length > 1) await sendRaw(url, "GET / HTTP/1.0\r\n\r\n");
+  }
   const { text } = await answer;
   socket.destroy();
   return text;
