@@ -94,9 +94,9 @@ async function overLoopback(group: string, load: Workload): Promise<void> {
 const buffered = workload({});
 const group = `${BATCH} buffered requests in process`;
 const { headers, chunks: [body] } = await sample(buffered);
-Deno.bench("new Response", { group, baseline: true }, () => {
+Deno.bench("new Response", { group, baseline: true }, async () => {
   const floor = () => Promise.resolve(new Response(body, { headers }));
-  return drive(floor, OPENAI, buffered);
+  await drive(floor, OPENAI, buffered);
 });
 inProcess("fakeModel", group, buffered);
 inProcess("fakeModel, with a signal", group, {

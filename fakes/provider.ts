@@ -20,7 +20,7 @@ import {
 } from "./explain.ts";
 import { maskText } from "./mask.ts";
 import type { FakeModelOptions } from "./options.ts";
-import type { Outcome, ReceivedRequest } from "./received_request.ts";
+import { type ReceivedRequest, withOutcome } from "./received_request.ts";
 import { buildReply } from "./script/build_reply.ts";
 import {
   findBrokenConstraint,
@@ -103,7 +103,7 @@ export class Provider {
     const fields: Record<string, string> = {};
     for (const [name, value] of headers.entries()) fields[name] = value;
     const body = exchange?.call.body;
-    const request: ReceivedRequest = {
+    const request = withOutcome({
       protocol: exchange?.protocol,
       dialect: exchange?.call.dialect.name,
       operation: exchange?.call.operation,
@@ -113,10 +113,7 @@ export class Provider {
       settings,
       stream,
       raw: { method, url: url.href, headers: fields, body, content },
-      get outcome(): Outcome {
-        return request.problem === undefined ? transfer.state : "refused";
-      },
-    };
+    }, transfer);
     return { number: this.requests.push(request), request, exchange, transfer };
   }
 

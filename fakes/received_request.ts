@@ -1,5 +1,6 @@
 import type { ModelRequest, Reply } from "../wire/conversation.ts";
 import type { Fault } from "../wire/delivery/fault.ts";
+import type { Transfer } from "../wire/delivery/transfer.ts";
 import type { Json } from "../wire/json.ts";
 import type { ProtocolName } from "../wire/protocols.ts";
 import type { ProviderError } from "../wire/provider_error.ts";
@@ -60,4 +61,23 @@ export interface ReceivedRequest extends ModelRequest {
   problem?: string;
   /** The name of the rule that it broke. */
   rule?: string;
+}
+
+const TRANSFER = Symbol("transfer");
+
+// One getter for all requests: a closure for each is hard on the collector.
+const OUTCOME: PropertyDescriptor = {
+  enumerable: true,
+  get(this: ReceivedRequest & { [TRANSFER]: Transfer }): Outcome {
+    return this.problem === undefined ? this[TRANSFER].state : "refused";
+  },
+};
+
+/** Gives a request an `outcome` that follows its transfer. */
+export function withOutcome(
+  request: Omit<ReceivedRequest, "outcome">,
+  transfer: Transfer,
+): ReceivedRequest {
+  Object.defineProperty(request, TRANSFER, { value: transfer });
+  return Object.defineProperty(request, "outcome", OUTCOME) as ReceivedRequest;
 }

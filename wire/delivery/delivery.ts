@@ -56,3 +56,22 @@ export function takeBytes(chunks: readonly Chunk[], length: number): Chunk[] {
   }
   return taken;
 }
+
+const MAX_JOINED_LENGTH = 16 * 1024;
+
+/**
+ * Joins text that no pause separates, as a network would, to spare a write for
+ * each event. Bytes are left alone, as they may have been split on purpose.
+ */
+export function joinChunks(chunks: readonly Chunk[]): Chunk[] {
+  const joined: Chunk[] = [];
+  for (const { data, waitMs } of chunks) {
+    const last = joined.at(-1);
+    if (
+      !waitMs && typeof data === "string" && typeof last?.data === "string" &&
+      last.data.length < MAX_JOINED_LENGTH
+    ) last.data += data;
+    else joined.push({ data, waitMs });
+  }
+  return joined;
+}

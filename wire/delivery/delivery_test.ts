@@ -333,3 +333,24 @@ Deno.test("fake timers hold back delays alone, and end no stall", async () => {
     mock.timers.reset();
   }
 });
+
+Deno.test("an outcome is final, whatever the client does next", async () => {
+  await using model = fakeModel([text]);
+  const response = await chat(model, {}, {
+    signal: new AbortController().signal,
+  });
+  const reader = response.body!.getReader();
+  await reader.read();
+  await reader.cancel();
+  assert.equal({ ...model.requests[0] }.outcome, "answered");
+});
+
+Deno.test("an abort stands when the wait that it ended is then closed", async () => {
+  const model = fakeModel([{ text, fault: { type: "stall", afterEvents: 1 } }]);
+  const reader = (await chat(model, STREAM)).body!.getReader();
+  await reader.read();
+  const pending = reader.read();
+  await new Promise(setImmediate);
+  await Promise.all([reader.cancel(), model.close(), pending]);
+  assert.equal(model.requests[0].outcome, "aborted");
+});

@@ -1,6 +1,6 @@
 import { type Bytes, toBytes } from "../bytes.ts";
 import { networkError } from "../network_error.ts";
-import type { Delivery } from "./delivery.ts";
+import { type Delivery, joinChunks } from "./delivery.ts";
 
 /** How far a response has got. The last three are final. */
 export type TransferState =
@@ -124,7 +124,7 @@ export class Transfer {
   async *#iterate(
     { chunks, failure }: Delivery,
   ): AsyncGenerator<string | Bytes> {
-    for (const { data, waitMs } of chunks) {
+    for (const { data, waitMs } of joinChunks(chunks)) {
       if (waitMs) await this.#sleep(waitMs);
       yield data;
     }
