@@ -1,4 +1,5 @@
 import type { Bytes } from "./bytes.ts";
+import type { Target } from "./route.ts";
 
 /** The web's `fetch`, without any runtime's additions. */
 export type Fetch = (
@@ -82,6 +83,11 @@ async function readRequest(
     signal,
     redirect: request.redirect,
   };
+}
+
+/** Where a request goes, in the form that routes are matched against. */
+export function toTarget({ method, url, headers }: FetchInput): Target {
+  return { method, url: new URL(url), headers };
 }
 
 /** Settles as `work` does, or rejects with the signal's reason if that is first. */

@@ -3,6 +3,7 @@ export type Json = null | boolean | number | string | Json[] | JsonObject;
 
 /** A JSON object. An `undefined` field is one that is left out when written. */
 export interface JsonObject {
+  /** Any field. */
   [key: string]: Json | undefined;
 }
 

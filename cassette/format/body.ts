@@ -45,5 +45,5 @@ export function contentOf(body: Body): string | Bytes {
 
 /** Whether text begins as server-sent events do. */
 export function startsLikeSse(text: string): boolean {
-  return /^\ufeff?[\r\n]*(?:data|event|id|retry)?:/.test(text);
+  return /^\ufeff?\s{0,64}(?:data|event|id|retry)?:/.test(text);
 }

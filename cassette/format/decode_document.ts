@@ -15,10 +15,13 @@ import type {
   StoredResponse,
   WsInteraction,
 } from "./document.ts";
-import { Field } from "./field.ts";
+import { Field, ShapeError } from "./field.ts";
 
 /** The one version of the format that there is. */
 export const VERSION = 1;
+
+/** A file is sound, for all we know, but a later release wrote it. */
+export class NewerVersionError extends ShapeError {}
 
 /**
  * Reads a Cassetter or vcrpy document. Nothing in a file says which it is, and
@@ -49,7 +52,8 @@ export function checkVersion(root: Field): void {
   const field = root.get("version");
   const version = field.optional((f) => f.number(1)) ?? VERSION;
   if (version === VERSION) return;
-  field.fail(
+  throw new NewerVersionError(
+    ["version"],
     `is ${version}, but this release reads version ${VERSION}; ` +
       "upgrade @rehearse/kit",
   );

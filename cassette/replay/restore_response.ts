@@ -1,4 +1,5 @@
 import { detectFraming } from "../../wire/framing/mod.ts";
+import { tryParseJson } from "../../wire/json.ts";
 import { type Body, startsLikeSse } from "../format/body.ts";
 import { decompressMessage } from "../format/decompress_message.ts";
 import { headerOf, type StoredResponse } from "../format/document.ts";
@@ -48,6 +49,8 @@ function inferType(body: Body): string | null {
       ? "application/vnd.amazon.eventstream"
       : "application/octet-stream";
   }
-  if (body.type === "json") return "application/json";
+  if (body.type === "json" || tryParseJson(body.text) instanceof Object) {
+    return "application/json";
+  }
   return startsLikeSse(body.text) ? SSE : "text/plain; charset=utf-8";
 }

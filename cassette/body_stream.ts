@@ -1,0 +1,47 @@
+/** Where a body's chunks come from. */
+export interface ChunkSource {
+  /** The next chunk, or `undefined` at the end. It rejects if the body fails. */
+  next(): Promise<Uint8Array | undefined>;
+  /** The reader has cancelled or aborted, and wants no more. */
+  stop(reason: unknown): void;
+}
+
+/** A response body that, like `fetch`'s, fails with the signal's reason. */
+export function bodyStream(
+  source: ChunkSource,
+  signal: AbortSignal | undefined,
+): ReadableStream<Uint8Array> {
+  let open = true;
+  let abort: () => void;
+  const finish = () => {
+    open = false;
+    signal?.removeEventListener("abort", abort);
+  };
+  return new ReadableStream<Uint8Array>({
+    start(controller) {
+      abort = () => {
+        finish();
+        controller.error(signal!.reason);
+        source.stop(signal!.reason);
+      };
+      if (signal?.aborted) abort();
+      else signal?.addEventListener("abort", abort);
+    },
+    async pull(controller) {
+      try {
+        const chunk = await source.next();
+        if (!open) return;
+        if (chunk !== undefined) return controller.enqueue(chunk);
+        controller.close();
+      } catch (error) {
+        controller.error(error);
+      }
+      finish();
+    },
+    cancel(reason) {
+      finish();
+      source.stop(reason);
+    },
+    // With no read-ahead, a failure never overtakes the chunks before it.
+  }, { highWaterMark: 0 });
+}

@@ -1,0 +1,37 @@
+import { printable } from "../wire/printable.ts";
+
+/** Why a cassette failed a test. */
+export type CassetteErrorReason =
+  /** A request was made, and the file does not exist. */
+  | "missing"
+  /** A request matches no interaction. */
+  | "mismatch"
+  /** A request matches only interactions that have already played. */
+  | "exhausted"
+  /** A request came before its turn, under `match.ordered`. */
+  | "order"
+  /** An interaction was never requested. */
+  | "unplayed"
+  /** The recording is older than `maxAge`. */
+  | "expired"
+  /** Another writer replaced the file during the recording. */
+  | "conflict"
+  /** A request went round the cassette, or came after it was closed. */
+  | "bypassed";
+
+/** A test and its cassette disagree. The message never holds a credential. */
+export class CassetteError extends Error {
+  /** Always `"CassetteError"`. */
+  override readonly name = "CassetteError";
+  /** What kind of disagreement it is. */
+  readonly reason: CassetteErrorReason;
+  /** The cassette's path. */
+  readonly path: string;
+
+  /** Creates the error. Control characters in the message are escaped. */
+  constructor(reason: CassetteErrorReason, path: string, message: string) {
+    super(printable(message));
+    this.reason = reason;
+    this.path = path;
+  }
+}

@@ -1,0 +1,51 @@
+import { type Data, Numeral } from "../../wire/exact_json.ts";
+import type { MadeUpIds } from "./made_up_ids.ts";
+import type { PathPatterns } from "./path_patterns.ts";
+
+/**
+ * JSON text that is the same for structurally equal values: keys are sorted,
+ * `2.0` is `2`, ignored paths are left out and made-up ids are numbered.
+ */
+export function canonicalJson(
+  data: Data,
+  ignored: PathPatterns,
+  ids: MadeUpIds,
+  idPaths: PathPatterns,
+): string {
+  const child = (key: string | number, value: Data): string | undefined => {
+    const inside = ignored.enter(key);
+    if (inside.matched) return undefined;
+    return canonicalJson(value, inside, ids, idPaths.enter(key));
+  };
+  if (Array.isArray(data)) {
+    return `[${data.map((item, i) => child(i, item) ?? "null").join(",")}]`;
+  }
+  if (data instanceof Map) {
+    const pairs: string[] = [];
+    for (const key of [...data.keys()].sort()) {
+      const value = child(key, data.get(key)!);
+      if (value !== undefined) pairs.push(`${JSON.stringify(key)}:${value}`);
+    }
+    return `{${pairs.join(",")}}`;
+  }
+  const text = data instanceof Numeral ? data.text : String(data);
+  if (idPaths.matched && data !== null) return JSON.stringify(ids.number(text));
+  if (typeof data === "string") return JSON.stringify(ids.numberIn(data));
+  return data instanceof Numeral || typeof data === "number"
+    ? canonicalNumber(text)
+    : text;
+}
+
+/** Fractions compare as doubles, and whole numbers by every digit. */
+function canonicalNumber(text: string): string {
+  const number = Number(text);
+  if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return String(number);
+  const [, sign, whole, fraction = "", exponent = "0"] =
+    /^(-?)(\d+)(?:\.(\d+))?(?:e(.+))?$/i.exec(text)!;
+  const all = (whole + fraction).replace(/^0+/, "");
+  let length = all.length;
+  while (all[length - 1] === "0") length--;
+  const zeros = Number(exponent) - fraction.length + all.length - length;
+  const scale = zeros >= 0 && zeros <= 32 ? "0".repeat(zeros) : `e${zeros}`;
+  return sign + all.slice(0, length) + scale;
+}

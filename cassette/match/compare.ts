@@ -1,0 +1,82 @@
+import { type Data, parseExact, toPlain } from "../../wire/exact_json.ts";
+import { lookUp } from "../../wire/json.ts";
+import { type Difference, diffJson } from "../../wire/json_diff.ts";
+import type { Fingerprint } from "./fingerprint.ts";
+import type { MatchOptions } from "./match_options.ts";
+
+/** A difference between a recorded request, on the left, and a live one. */
+export interface RequestDifference extends Difference {
+  part: "method" | "URL" | "body" | "header" | "upload" | "id";
+}
+
+/** How two requests differ beyond their keys: in headers, or uploaded bytes. */
+export function differencesBesideKey(
+  recorded: Fingerprint,
+  live: Fingerprint,
+  { headers }: MatchOptions,
+): RequestDifference[] {
+  const differences: RequestDifference[] = [];
+  if (headers !== undefined) {
+    const names = headers === "recorded"
+      ? recorded.headers
+      : { ...recorded.headers, ...live.headers };
+    for (const path of Object.keys(names)) {
+      const left = lookUp(recorded.headers, path);
+      const right = lookUp(live.headers, path);
+      if (left !== right) {
+        differences.push({ part: "header", path, left, right });
+      }
+    }
+  }
+  recorded.uploads.forEach((left, i) => {
+    const right = live.uploads[i];
+    // Other recorders' markers have no digest, and so stand for any bytes.
+    if (left === right || !left.includes("sha256:")) return;
+    differences.push({ part: "upload", path: String(i + 1), left, right });
+  });
+  return differences;
+}
+
+/** How two requests' methods, URLs and bodies differ. */
+export function differencesInKey(
+  recorded: Fingerprint,
+  live: Fingerprint,
+): RequestDifference[] {
+  const within = (part: RequestDifference["part"], a: unknown, b: unknown) =>
+    diffJson(a, b).map((difference) => ({ ...difference, part }));
+  return [
+    ...within("method", recorded.method, live.method),
+    ...within("URL", recorded.url, live.url),
+    ...within("body", bodyValue(recorded), bodyValue(live)),
+  ];
+}
+
+function bodyValue({ body, bodyKind }: Fingerprint): unknown {
+  if (bodyKind === "text") return body || undefined;
+  if (bodyKind === "bytes") return `${body.length / 2} bytes: ${body}`;
+  return toPlain(
+    parseExact(body) as Data,
+    (text) => /^-?\d+$/.test(text) ? BigInt(text) : Number(text),
+  );
+}
+
+/**
+ * Whether a live key is a recorded one with something in place of each masked
+ * secret. The recorder may have learnt a secret from traffic that a replay
+ * never sees, so the live side cannot always mask the same stretch.
+ *
+ * @param pieces The recorded key, split at its replacements.
+ */
+export function fitsMasked(pieces: readonly string[], key: string): boolean {
+  if (!key.startsWith(pieces[0])) return false;
+  let at = pieces[0].length;
+  return pieces.slice(1).every((piece, i) => {
+    const last = i === pieces.length - 2;
+    const next = last ? key.length - piece.length : key.indexOf(piece, at + 1);
+    // A secret is one word, so a mask never hides a changed sentence.
+    const fits = next > at && key.startsWith(piece, next) &&
+      !/[\s"\\]/.test(key.slice(at, next));
+    at = next + piece.length;
+    return fits;
+  });
+}

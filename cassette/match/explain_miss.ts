@@ -1,0 +1,147 @@
+import type { Part, Turn } from "../../wire/conversation.ts";
+import { openExchange } from "../../wire/exchange.ts";
+import { previewPair } from "../../wire/printable.ts";
+import type { Target } from "../../wire/route.ts";
+import { differencesInKey, type RequestDifference } from "./compare.ts";
+import type { Fingerprint } from "./fingerprint.ts";
+import type { Entry, Playlist } from "./playlist.ts";
+
+/** Why a request found no recording. */
+export interface Explanation {
+  reason: "exhausted" | "order" | "mismatch";
+  /** Follows "Cannot replay request 2 of …: ". */
+  text: string;
+}
+
+const SHOWN_DIFFERENCES = 5;
+
+/** Compares a request with the entry nearest to it. */
+export async function explainMiss(
+  playlist: Playlist,
+  live: Fingerprint,
+  target: Target,
+): Promise<Explanation> {
+  const nearest = findNearest(playlist, live);
+  const asked = `${live.method} ${live.url}`.trim();
+  if (nearest === undefined) {
+    return { reason: "mismatch", text: `it has no interactions\n  ${asked}` };
+  }
+  const { entry, differences } = nearest;
+  const name = `interaction ${entry.index + 1}`;
+  if (differences.length === 0) {
+    return entry.played
+      ? {
+        reason: "exhausted",
+        text:
+          `it matches only ${name}, which has already played\n  ${asked}\n` +
+          "Set match.repeat if the test may ask again",
+      }
+      : {
+        reason: "order",
+        text:
+          `it matches ${name}, but interaction ${playlist.due!.index + 1} ` +
+          `is due first\n  ${asked}`,
+      };
+  }
+  const turns = await Promise.all(
+    [live, entry.print].map((print) => turnsOf(print, target)),
+  );
+  const shown = differences.slice(0, SHOWN_DIFFERENCES);
+  const places = shown.map((difference) => findTurn(difference, turns));
+  const what = places[0] === undefined ? differences[0].part : "conversation";
+  const lines = [
+    `the ${what} differs`,
+    `  nearest is ${name}${entry.played ? " (already played)" : ""}: ` +
+    `${entry.print.method} ${entry.print.url}`.trim(),
+    ...shown.flatMap((difference, i) => {
+      const { part, path, left, right } = difference;
+      const [recorded, received] = previewPair(left, right);
+      const where = part === "body" ? path || part : `${part} ${path}`.trim();
+      return [
+        places[i] === undefined ? `  ${where}` : `  ${places[i]}, at ${where}`,
+        `    recorded: ${recorded}`,
+        `    received: ${received}`,
+      ];
+    }),
+  ];
+  if (differences.length > shown.length) {
+    lines.push(`  and ${differences.length - shown.length} more differences`);
+  }
+  if (differences.every(({ path }) => /(?:\b|_)id$|Id$/.test(path))) {
+    lines.push(
+      "If the client makes these ids up, list their paths in match.ids",
+    );
+  }
+  return { reason: "mismatch", text: lines.join("\n") };
+}
+
+function findNearest(
+  playlist: Playlist,
+  live: Fingerprint,
+): { entry: Entry; differences: RequestDifference[] } | undefined {
+  const sameTarget = playlist.entries.filter(({ print }) =>
+    print.method === live.method && print.url === live.url
+  );
+  let best: ReturnType<typeof findNearest>;
+  let bestScore = Infinity;
+  for (const entry of sameTarget.length > 0 ? sameTarget : playlist.entries) {
+    let differences = differencesInKey(entry.print, live);
+    if (differences.length === 0) {
+      differences = playlist.objections(entry, live);
+    }
+    // An exact match explains most. After it comes what is still to be played,
+    // since an agent's earlier requests are always much like its next.
+    const score = differences.length === 0
+      ? (entry.played ? -1 - entry.index : -Infinity)
+      : distance(differences) + (entry.played ? 1e9 : 0);
+    if (score < bestScore) [best, bestScore] = [{ entry, differences }, score];
+  }
+  return best;
+}
+
+/** A changed string counts for less the more of its ends are unchanged. */
+function distance(differences: readonly RequestDifference[]): number {
+  let total = 0;
+  for (const { left, right } of differences) {
+    if (typeof left !== "string" || typeof right !== "string") {
+      total += left === undefined || right === undefined ? 2 : 1;
+      continue;
+    }
+    const shorter = Math.min(left.length, right.length);
+    let same = 0;
+    while (same < shorter && left[same] === right[same]) same++;
+    for (let i = 1; same < shorter && left.at(-i) === right.at(-i); i++) same++;
+    total += 1 - same / Math.max(left.length, right.length) / 2;
+  }
+  return total;
+}
+
+async function turnsOf(print: Fingerprint, target: Target): Promise<Turn[]> {
+  const exchange = await openExchange(target, print.body);
+  return exchange?.codec.decodeRequest(exchange.call).turns ?? [];
+}
+
+/** Names the turn that holds a difference, on whichever side has it. */
+function findTurn(
+  { part, path }: RequestDifference,
+  sides: readonly Turn[][],
+): string | undefined {
+  const holds = (outer: { path?: string }) =>
+    part === "body" && outer.path && path.startsWith(outer.path) &&
+    /^(?:$|[.[])/.test(path.slice(outer.path.length));
+  const near = (inner: Part) =>
+    holds(inner) || inner.path?.startsWith(`${path}[`);
+  for (const turns of sides) {
+    // One message may become two turns, which only their parts tell apart.
+    let at = turns.findIndex(({ parts }) => parts.some(holds));
+    if (at < 0) at = turns.findIndex(holds);
+    if (at < 0) continue;
+    return `turn ${at + 1}, ${describe(turns[at], turns[at].parts.find(near))}`;
+  }
+}
+
+function describe({ role }: Turn, part: Part | undefined): string {
+  if (part?.type === "toolCall") return `call of ${part.name}`;
+  if (part?.type === "toolResult") return `result of ${part.name ?? "a tool"}`;
+  return `${role} ${part?.type ?? "message"}`;
+}

@@ -1,0 +1,191 @@
+import { type Bytes, toText, viewBuffer } from "../../wire/bytes.ts";
+import { parseExact } from "../../wire/exact_json.ts";
+import { tryParseJson } from "../../wire/json.ts";
+import { percentDecode } from "../../wire/route.ts";
+import { type Body, contentOf, NO_BODY, toBody } from "../format/body.ts";
+import { decompressMessage } from "../format/decompress_message.ts";
+import type { HeaderLists, StoredRequest } from "../format/document.ts";
+import { headerFilter, type HeaderRules } from "../redact/headers.ts";
+import type { Redactor } from "../redact/redactor.ts";
+import { formOf, isUpload, uploadMarker } from "../redact/uploads.ts";
+import { canonicalJson } from "./canonical_json.ts";
+import { MadeUpIds } from "./made_up_ids.ts";
+import type { MatchOptions } from "./match_options.ts";
+import { PathPatterns } from "./path_patterns.ts";
+
+/** A request reduced to what is compared, and safe to print. */
+export interface Fingerprint {
+  /** Equal for requests whose method, URL and body agree. */
+  key: string;
+  method: string;
+  url: string;
+  /** Canonical JSON for JSON and forms; otherwise the text, or hex. */
+  body: string;
+  bodyKind: "json" | "form" | "text" | "bytes";
+  /** Lowercase names, each with its values joined. */
+  headers: Record<string, string>;
+  /** The marker of each uploaded file. */
+  uploads: string[];
+  /** The ids that the client made up. */
+  ids: string[];
+}
+
+/** Takes fingerprints, of recorded and live requests in the same way. */
+export class Fingerprinter {
+  /** The request headers that have to be stored for matching to work. */
+  readonly storedHeaders: HeaderRules;
+  readonly redactor: Redactor;
+  readonly options: MatchOptions;
+  readonly #keepHeaders: (headers: HeaderLists) => HeaderLists;
+  readonly #ignored: PathPatterns;
+  readonly #idPaths: PathPatterns;
+  readonly #idPatterns: RegExp[];
+
+  constructor(options: MatchOptions, redactor: Redactor) {
+    const { headers, ids = [], ignorePaths = [] } = options;
+    const names = Array.isArray(headers) ? headers : [];
+    this.storedHeaders = Object.fromEntries(names.map((name) => [name, true]));
+    this.redactor = redactor;
+    this.options = options;
+    this.#keepHeaders = headerFilter(
+      headers === "recorded" ? { "*": true } : this.storedHeaders,
+    );
+    this.#ignored = PathPatterns.parse(ignorePaths, "match.ignorePaths");
+    this.#idPaths = PathPatterns.parse(
+      ids.filter((id) => typeof id === "string"),
+      "match.ids",
+    );
+    this.#idPatterns = ids.filter((id) => typeof id !== "string")
+      .map((id) => new RegExp(id, `${id.flags.replace(/[gy]/g, "")}g`));
+  }
+
+  /** @param redactor One that knows more secrets than the options name. */
+  async of(
+    stored: StoredRequest,
+    redactor: Redactor = this.redactor,
+  ): Promise<Fingerprint> {
+    const { on, headers: compared } = this.options;
+    const request = await decompressMessage(stored);
+    const { method, url, body } = this.#normalize(
+      request.method.toUpperCase(),
+      redactor.url(request.uri),
+      await redactor.requestBody(request.body),
+    );
+    const ids = new MadeUpIds(this.#idPatterns);
+    const uploads: string[] = [];
+    const compares = (part: "method" | "url" | "body") =>
+      on?.includes(part) ?? true;
+    const print = {
+      method: compares("method") ? method : "",
+      url: compares("url") ? ids.numberIn(this.#canonicalUrl(url)) : "",
+      ...await this.#canonicalBody(
+        compares("body") ? body : NO_BODY,
+        ids,
+        uploads,
+      ),
+    };
+    const headers = compared &&
+      redactor.headers(this.#keepHeaders(request.headers));
+    return {
+      ...print,
+      key: `${print.method} ${print.url} ${print.bodyKind} ${print.body}`,
+      headers: Object.fromEntries(
+        Object.entries(headers ?? {}).map(([name, values]) => [
+          name.toLowerCase(),
+          ids.numberIn(values.join(", ")),
+        ]),
+      ),
+      uploads,
+      ids: ids.values,
+    };
+  }
+
+  #normalize(
+    method: string,
+    url: string,
+    body: Body,
+  ): { method: string; url: string; body: Body } {
+    if (this.options.normalize === undefined) return { method, url, body };
+    const content = contentOf(body);
+    const parsed = typeof content === "string" && /^\s*[{[]/.test(content)
+      ? tryParseJson(content)
+      : undefined;
+    const given = { method, url, body: parsed ?? (content || undefined) };
+    // One that edits its argument and returns nothing means the same.
+    const changed = this.options.normalize(given) ?? given;
+    const raw = typeof changed.body === "string" ||
+      changed.body instanceof Uint8Array;
+    return {
+      ...changed,
+      body: toBody(
+        raw
+          ? changed.body as string | Bytes
+          : JSON.stringify(changed.body) ?? "",
+      ),
+    };
+  }
+
+  /** Clients differ in what they escape, and in the order of the query. */
+  #canonicalUrl(text: string): string {
+    if (!URL.canParse(text)) return text;
+    const { protocol, host, pathname, searchParams } = new URL(text);
+    const path = pathname.split("/")
+      .map((step) => percentDecode(step).replaceAll("/", "%2F")).join("/");
+    searchParams.sort();
+    const query = [...searchParams].filter(([name]) =>
+      !this.redactor.isSecretParameter(name) &&
+      !this.options.ignoreQuery?.includes(name)
+    ).map((pair) => pair.map(escapeSeparators).join("="));
+    return `${protocol}//${host}${path}${query.length > 0 ? "?" : ""}${
+      query.join("&")
+    }`;
+  }
+
+  async #canonicalBody(
+    body: Body,
+    ids: MadeUpIds,
+    uploads: string[],
+  ): Promise<Pick<Fingerprint, "body" | "bodyKind">> {
+    const form = formOf(body)?.sort((a, b) =>
+      a.name < b.name ? -1 : Number(a.name > b.name)
+    );
+    if (form !== undefined) {
+      const fields = new Map<string, string[] | Map<string, string>[]>();
+      for (const part of form) {
+        const { name, filename = "", mediaType = "", content } = part;
+        const file = isUpload(part);
+        if (file && !this.#ignored.enter(name).matched) {
+          uploads.push(await uploadMarker(content));
+        }
+        const value = file
+          ? new Map([["filename", filename], ["type", mediaType]])
+          : toText(content);
+        if (!fields.has(name)) fields.set(name, []);
+        (fields.get(name) as unknown[]).push(value);
+      }
+      const data = new Map(
+        [...fields].map(([name, all]) => [name, all.length > 1 ? all : all[0]]),
+      );
+      const text = canonicalJson(data, this.#ignored, ids, this.#idPaths);
+      return { bodyKind: "form", body: text };
+    }
+    if (body.type === "binary") {
+      return {
+        bodyKind: "bytes",
+        body: viewBuffer(body.bytes).toString("hex"),
+      };
+    }
+    const text = body.type === "none" ? "" : body.text;
+    const data = parseExact(text);
+    return data === undefined
+      ? { bodyKind: "text", body: ids.numberIn(text) }
+      : {
+        bodyKind: "json",
+        body: canonicalJson(data, this.#ignored, ids, this.#idPaths),
+      };
+  }
+}
+
+function escapeSeparators(text: string): string {
+  return text.replace(/[%&=]/g, encodeURIComponent);
+}

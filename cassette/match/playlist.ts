@@ -1,0 +1,165 @@
+import { absoluteUrl, type FetchInput } from "../../wire/fetch_input.ts";
+import { toBody } from "../format/body.ts";
+import {
+  type Interaction,
+  type StoredRequest,
+  toHeaderLists,
+} from "../format/document.ts";
+import {
+  differencesBesideKey,
+  fitsMasked,
+  type RequestDifference,
+} from "./compare.ts";
+import type { Fingerprint, Fingerprinter } from "./fingerprint.ts";
+import { IdMapping } from "./made_up_ids.ts";
+
+/** A recorded interaction, and whether it has played. */
+export interface Entry {
+  /** Its place in the file, from 0. */
+  index: number;
+  interaction: Interaction;
+  print: Fingerprint;
+  played: boolean;
+}
+
+/** The entries that share a key, earliest first. */
+interface Queue {
+  entries: Entry[];
+  /** No entry before this one is unplayed. */
+  next: number;
+}
+
+/** A live request as a cassette would hold it before redaction. */
+export function toStoredRequest(input: FetchInput): StoredRequest {
+  // A string body that is given no type is still JSON if it parses.
+  const type = input.headers.get("content-type");
+  return {
+    method: input.method,
+    uri: input.url,
+    headers: toHeaderLists(input.headers),
+    body: toBody(input.body, type?.startsWith("text/plain") ? null : type),
+  };
+}
+
+/** Decides which recorded interaction answers each request. */
+export class Playlist {
+  readonly entries: Entry[] = [];
+  readonly ids = new IdMapping();
+  readonly #fingerprinter: Fingerprinter;
+  readonly #repeat: "first" | "last" | undefined;
+  readonly #byKey = new Map<string, Queue>();
+  /** By URL, then body, just as recorded: most requests need no fingerprint. */
+  readonly #verbatim = new Map<string, Map<string, [Entry, Queue]>>();
+  readonly #masked: [pieces: string[], Queue][] = [];
+  #firstUnplayed = 0;
+
+  /** @param repeat Which entry plays again once all that fit have played. */
+  constructor(fingerprinter: Fingerprinter, repeat?: "first" | "last") {
+    this.#fingerprinter = fingerprinter;
+    this.#repeat = repeat;
+  }
+
+  /** The entry that strict order calls for next. */
+  get due(): Entry | undefined {
+    while (this.entries[this.#firstUnplayed]?.played) this.#firstUnplayed++;
+    return this.entries[this.#firstUnplayed];
+  }
+
+  async add(interaction: Interaction): Promise<void> {
+    const { request } = interaction;
+    const print = await this.#fingerprinter.of(request);
+    const entry = {
+      index: this.entries.length,
+      interaction,
+      print,
+      played: false,
+    };
+    this.entries.push(entry);
+    let queue = this.#byKey.get(print.key);
+    if (queue === undefined) {
+      this.#byKey.set(print.key, queue = { entries: [], next: 0 });
+      const pieces = print.key.split(this.#fingerprinter.redactor.replacement);
+      if (pieces.length > 1) this.#masked.push([pieces, queue]);
+    }
+    queue.entries.push(entry);
+    if (request.body.type === "binary" || this.#fingerprinter.options.headers) {
+      return;
+    }
+    const target = `${request.method.toUpperCase()} ${
+      absoluteUrl(request.uri)
+    }`;
+    if (!this.#verbatim.has(target)) this.#verbatim.set(target, new Map());
+    const text = request.body.type === "none" ? "" : request.body.text;
+    this.#verbatim.get(target)!.set(text, [entry, queue]);
+  }
+
+  /** Plays the entry for a request that is, to the letter, a recorded one. */
+  takeVerbatim({ method, url, body }: FetchInput): Entry | undefined {
+    if (typeof body !== "string") return undefined;
+    const found = this.#verbatim.get(`${method} ${url}`)?.get(body);
+    return found && this.#takeFrom(found[1], found[0].print);
+  }
+
+  /** Plays the earliest entry that matches a request. */
+  async take(request: StoredRequest): Promise<Entry | undefined> {
+    const print = await this.#fingerprinter.of(request);
+    const entry = this.#takeFrom(this.#byKey.get(print.key), print);
+    if (entry !== undefined || this.#masked.length === 0) return entry;
+    for (const [pieces, queue] of this.#masked) {
+      if (!fitsMasked(pieces, print.key)) continue;
+      const entry = this.#takeFrom(queue, print);
+      if (entry !== undefined) return entry;
+    }
+    const safe = await this.safePrint(request);
+    return this.#takeFrom(this.#byKey.get(safe.key), safe);
+  }
+
+  /** A fingerprint in which the request's own credentials are masked too. */
+  async safePrint(request: StoredRequest): Promise<Fingerprint> {
+    const redactor = this.#fingerprinter.redactor.fresh();
+    redactor.learnHeaders(request.headers);
+    redactor.learnUrl(request.uri);
+    await redactor.learnBody(request.body);
+    return this.#fingerprinter.of(request, redactor);
+  }
+
+  /** What keeps an entry from a request, given that their keys agree. */
+  objections({ print }: Entry, live: Fingerprint): RequestDifference[] {
+    const found = differencesBesideKey(
+      print,
+      live,
+      this.#fingerprinter.options,
+    );
+    const at = this.ids.conflict(print.ids, live.ids);
+    if (at >= 0) {
+      const [left, right] = [print.ids[at], live.ids[at]];
+      found.push({ part: "id", path: String(at + 1), left, right });
+    }
+    return found;
+  }
+
+  #takeFrom(queue: Queue | undefined, print: Fingerprint): Entry | undefined {
+    if (queue === undefined) return undefined;
+    const { entries } = queue;
+    const fits = (entry: Entry) => this.objections(entry, print).length === 0;
+    while (entries[queue.next]?.played) queue.next++;
+    let at = queue.next;
+    while (at < entries.length && (entries[at].played || !fits(entries[at]))) {
+      at++;
+    }
+    let entry: Entry | undefined = entries[at];
+    if (this.#fingerprinter.options.ordered && entry !== this.due) {
+      entry = undefined;
+    }
+    if (entry === undefined && this.#repeat !== undefined) {
+      const replayable = (entry: Entry) => entry.played && fits(entry);
+      entry = this.#repeat === "first"
+        ? entries.find(replayable)
+        : entries.findLast(replayable);
+    }
+    if (entry === undefined) return undefined;
+    entry.played = true;
+    this.ids.add(entry.print.ids, print.ids);
+    return entry;
+  }
+}

@@ -1,0 +1,64 @@
+import { ASYNC_DISPOSE } from "../runtime/dispose.ts";
+import type { Fetch } from "../wire/fetch_input.ts";
+import type { CassetteOptions } from "./options.ts";
+import { Tape } from "./tape.ts";
+
+/** An open cassette. */
+export interface Cassette extends AsyncDisposable {
+  /** Give this to the client in place of the real `fetch`. */
+  readonly fetch: Fetch;
+  /**
+   * Saves what was recorded, then verifies. Disposal calls it, and a second
+   * call gives the same outcome.
+   *
+   * @throws {CassetteError} If a request missed, even one whose error the
+   * application swallowed, or if an interaction was never requested.
+   */
+  close(): Promise<void>;
+  /** Closes without saving or verifying. After it, `close()` does nothing. */
+  discard(): Promise<void>;
+}
+
+/**
+ * Opens a cassette, to replay it or to record it.
+ *
+ * By default it only replays, and nothing reaches the network. A request with
+ * no recording is answered with a 400 that shows the difference.
+ *
+ * @param path The cassette's path or `file:` URL. It need not exist yet.
+ * @param options When to record, how to match and what to redact.
+ * @throws {SyntaxError} With the file, line and cause, if it is not a cassette.
+ *
+ * @example Replay through the official SDK
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import OpenAI from "openai";
+ * import { openCassette } from "@rehearse/kit/cassette";
+ *
+ * await using tape = await openCassette("examples/cassettes/hello.yaml");
+ * const client = new OpenAI({ fetch: tape.fetch, apiKey: "unused" });
+ * const { choices } = await client.chat.completions.create({
+ *   model: "gpt-4o-mini",
+ *   messages: [{ role: "user", content: "Say hello" }],
+ * });
+ *
+ * assert.equal(choices[0].message.content, "Hello!");
+ * ```
+ */
+export async function openCassette(
+  path: string | URL,
+  options: CassetteOptions = {},
+): Promise<Cassette> {
+  return toCassette(await Tape.open(path, options));
+}
+
+/** The public face of a tape, whose methods work detached. */
+export function toCassette(tape: Tape): Cassette {
+  const close = () => tape.close();
+  return {
+    fetch: tape.fetch,
+    close,
+    discard: () => tape.discard(),
+    [ASYNC_DISPOSE]: close,
+  };
+}

@@ -1,0 +1,147 @@
+import type { Clock } from "../runtime/clock.ts";
+import { readVariable } from "../runtime/environment.ts";
+import {
+  listOf,
+  ofType,
+  oneOf,
+  type OptionChecks,
+} from "../wire/check_options.ts";
+import type { Fetch } from "../wire/fetch_input.ts";
+import { isObject } from "../wire/json.ts";
+import { preview } from "../wire/printable.ts";
+import { parseAge } from "./expiry.ts";
+import type { MatchOptions } from "./match/match_options.ts";
+import type { RedactOptions } from "./redact/redactor.ts";
+
+/** When a cassette may use the network. */
+export type RecordMode =
+  /** Only replays. */
+  | "none"
+  /** Records if the file is absent, and otherwise only replays. */
+  | "once"
+  /** Replays what it can, and adds the rest to the file. */
+  | "new_episodes"
+  /** Records everything, in place of the file's HTTP interactions. */
+  | "all"
+  /** As `all`, but also over a broken file; no traffic removes the file. */
+  | "rewrite";
+
+/** Options for {@linkcode openCassette} and {@linkcode withCassette}. */
+export interface CassetteOptions {
+  /**
+   * When to record. The variable `REHEARSE_RECORD` overrides it for a run,
+   * except where `"none"` is given here, which protects a hand-made cassette.
+   * @default "none"
+   */
+  mode?: RecordMode;
+  /** Whether interactions may go unrequested. @default false */
+  allowUnplayed?: boolean;
+  /**
+   * Hosts whose requests go to the upstream in every mode, unrecorded. Each may
+   * have a port and `*`, as in `localhost:8080` or `*.internal`.
+   */
+  ignoreHosts?: string[];
+  /** How a request finds its recording. */
+  match?: MatchOptions;
+  /** What to keep off disk, beyond what always is. */
+  redact?: RedactOptions;
+  /** The upstream, which live requests go to. @default the global `fetch` */
+  fetch?: Fetch;
+  /** How old the newest interaction may be, such as `24h`, `7d` or `4w`. */
+  maxAge?: string;
+  /**
+   * What to do with an older cassette. `rerecord` fails in the mode `none`.
+   * @default "warn"
+   */
+  onExpiry?: "warn" | "fail" | "rerecord";
+  /**
+   * Records the size and delay of every chunk, and waits those delays in replay.
+   * @default false
+   */
+  timing?: boolean;
+  /**
+   * Stores made-up stand-ins for the ids and times that the provider issued, so
+   * that recording the same conversation again leaves no diff.
+   * @default false
+   */
+  stabilize?: boolean;
+  /** The command that failures give for recording this cassette. */
+  recordCommand?: string;
+  /** The time, for dates, expiry and delays. @default the system's */
+  clock?: Clock;
+}
+
+const MODES: RecordMode[] = ["none", "once", "new_episodes", "all", "rewrite"];
+const STRINGS = listOf(ofType("string"));
+const isNamed = (value: unknown) => typeof value === "string" && value !== "";
+const NAMES = listOf(["a string that is not empty", isNamed]);
+
+/** What each of the {@linkcode RedactOptions} must be. */
+export const REDACT_CHECKS: OptionChecks = {
+  headers: [
+    "an object whose values are booleans or strings",
+    (value) =>
+      isObject(value) &&
+      Object.values(value).every((v) => /^(?:boolean|string)$/.test(typeof v)),
+  ],
+  query: NAMES,
+  fields: NAMES,
+  secrets: listOf(["a string", (value) => typeof (value ?? "") === "string"]),
+  text: ofType("function"),
+  uploads: ofType("boolean"),
+  replacement: ofType("string"),
+};
+
+/** What each of the {@linkcode CassetteOptions} must be. */
+export const CASSETTE_CHECKS: OptionChecks = {
+  mode: oneOf(...MODES),
+  allowUnplayed: ofType("boolean"),
+  ignoreHosts: NAMES,
+  match: {
+    on: [
+      'a list of one or more of "method", "url", "body"',
+      (value) =>
+        listOf(oneOf("method", "url", "body"))[1](value) &&
+        String(value) !== "",
+    ],
+    ignorePaths: STRINGS,
+    ignoreQuery: STRINGS,
+    headers: [
+      'a list of names, or "recorded"',
+      (value) => value === "recorded" || NAMES[1](value),
+    ],
+    ids: listOf([
+      "a JSON path or a RegExp",
+      (value) =>
+        isNamed(value) || typeof (value as RegExp)?.source === "string",
+    ]),
+    ordered: ofType("boolean"),
+    repeat: oneOf("first", "last"),
+    normalize: ofType("function"),
+  },
+  redact: REDACT_CHECKS,
+  fetch: ofType("function"),
+  maxAge: [
+    'an age such as "24h", "7d" or "4w"',
+    (value) => parseAge(String(value)) >= 0,
+  ],
+  onExpiry: oneOf("warn", "fail", "rerecord"),
+  timing: ofType("boolean"),
+  stabilize: ofType("boolean"),
+  recordCommand: ofType("string"),
+  clock: ofType("object"),
+};
+
+/** The mode for this run. */
+export function resolveMode(given: RecordMode | undefined): RecordMode {
+  const variable = given === "none"
+    ? ""
+    : readVariable("REHEARSE_RECORD")?.trim();
+  if (!variable) return given ?? "none";
+  const mode = MODES.find((mode) => mode === variable.toLowerCase());
+  if (mode !== undefined) return mode;
+  throw new TypeError(
+    `Cannot use REHEARSE_RECORD=${preview(variable)}: it is not a mode\n` +
+      `Use one of ${MODES.join(", ")}`,
+  );
+}

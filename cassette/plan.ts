@@ -1,0 +1,73 @@
+import { systemClock } from "../runtime/clock.ts";
+import { testCommand } from "../runtime/environment.ts";
+import { fileVersion } from "../runtime/read_text.ts";
+import { CassetteError } from "./cassette_error.ts";
+import { expiredAt } from "./expiry.ts";
+import {
+  type CassetteFile,
+  isToml,
+  loadCassette,
+} from "./format/cassette_file.ts";
+import { NewerVersionError } from "./format/decode_document.ts";
+import {
+  type CassetteOptions,
+  type RecordMode,
+  resolveMode,
+} from "./options.ts";
+
+/** What a cassette is going to do, given its options and what is on disk. */
+export interface Plan {
+  /** `once` and expiry have been resolved into one of the others. */
+  mode: Exclude<RecordMode, "once">;
+  file: CassetteFile | undefined;
+  /** Completes a sentence such as "Record it" with the way to do so. */
+  remedy(advice: string): string;
+}
+
+/** Reads the file and settles the mode. */
+export async function planCassette(
+  path: string,
+  options: CassetteOptions,
+): Promise<Plan> {
+  const { maxAge, onExpiry = "warn", clock = systemClock, recordCommand } =
+    options;
+  const remedy = (advice: string) =>
+    options.mode === "none" && recordCommand === undefined
+      ? `${advice}: remove mode: "none", then run REHEARSE_RECORD=all ${testCommand()}`
+      : `${advice}: ${recordCommand ?? `REHEARSE_RECORD=all ${testCommand()}`}`;
+  const asked = resolveMode(options.mode);
+  const file = await (asked === "rewrite" ? loadOrReplace : loadCassette)(path);
+  let mode = asked === "once" ? (file ? "none" : "all") : asked;
+  const replays = mode === "none" || mode === "new_episodes";
+  const recordedAt = replays && file && maxAge &&
+    expiredAt(file.document, maxAge, clock.now());
+  if (recordedAt) {
+    const message = `Cassette "${path}" has expired: it was recorded at ` +
+      `${recordedAt}, more than ${maxAge} ago\n${remedy("Record it again")}`;
+    const error = new CassetteError("expired", path, message);
+    if (onExpiry === "warn") console.warn(error.message);
+    else if (onExpiry === "rerecord" && asked !== "none") mode = "all";
+    else throw error;
+  }
+  if (mode !== "none" && isToml(path)) {
+    throw new TypeError(
+      `Cannot record to "${path}": TOML is only read\nUse a .yaml path`,
+    );
+  }
+  return { mode, file, remedy };
+}
+
+/** A file that no longer parses, as after a bad merge, counts as empty. */
+async function loadOrReplace(path: string): Promise<CassetteFile | undefined> {
+  try {
+    return await loadCassette(path);
+  } catch (error) {
+    const broken = error instanceof SyntaxError &&
+      !(error.cause instanceof NewerVersionError);
+    if (!broken) throw error;
+    return {
+      document: { http: [], grpc: [], ws: [] },
+      version: fileVersion(path)!,
+    };
+  }
+}

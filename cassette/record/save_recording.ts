@@ -1,0 +1,96 @@
+import { replaceFile } from "../../runtime/replace_file.ts";
+import { CassetteError } from "../cassette_error.ts";
+import {
+  type CassetteFile,
+  formatCassette,
+  loadCassette,
+} from "../format/cassette_file.ts";
+import type { Document, Interaction } from "../format/document.ts";
+import type { Fingerprinter } from "../match/fingerprint.ts";
+import type { RecordMode } from "../options.ts";
+import { redactDocument } from "../redact/redact_document.ts";
+import { stabilize } from "./stabilize.ts";
+
+/** A finished recording, and what it is to be saved over. */
+export interface Recording {
+  path: string;
+  mode: RecordMode;
+  /** The file as it was when the cassette was opened. */
+  base: CassetteFile | undefined;
+  /** Not yet redacted, in the order in which they began. */
+  interactions: Interaction[];
+  /** Whether that order may have been an accident. */
+  overlapped: boolean;
+  stabilize: boolean;
+  fingerprinter: Fingerprinter;
+}
+
+const EMPTY: Document = { http: [], grpc: [], ws: [] };
+
+/** Redacts a recording and saves it, as its mode says. */
+export async function saveRecording(recording: Recording): Promise<void> {
+  const { path, mode, fingerprinter } = recording;
+  const appends = mode === "new_episodes";
+  let { base } = recording;
+  const nothingToReplace = appends || base === undefined;
+  if (recording.interactions.length === 0 && nothingToReplace) return;
+  let { http: added } = await redactDocument(
+    { ...EMPTY, http: recording.interactions },
+    fingerprinter.redactor,
+    fingerprinter.storedHeaders,
+  );
+  if (recording.stabilize) added = await stabilize(added);
+  for (;; base = await loadCassette(path)) {
+    const old = base?.document ?? EMPTY;
+    let http = appends ? [...old.http, ...added] : added;
+    // Calls made one after another keep that order, which reads best.
+    const accidental = recording.overlapped || http.length > added.length;
+    if (accidental && !fingerprinter.options.ordered) {
+      http = await sortByRequest(http, fingerprinter);
+    }
+    const removes = mode === "rewrite" && !old.extra &&
+      http.length + old.grpc.length + old.ws.length === 0;
+    const text = removes ? undefined : formatCassette({ ...old, http });
+    if (await replace(path, text, base?.version)) return;
+    if (appends) continue;
+    throw new CassetteError(
+      "conflict",
+      path,
+      `Cannot save cassette "${path}": something else wrote it during this ` +
+        "recording, and that version was kept\nGive each test a cassette of " +
+        'its own, or share one in the mode "new_episodes"',
+    );
+  }
+}
+
+async function replace(
+  ...[path, ...rest]: Parameters<typeof replaceFile>
+): Promise<boolean> {
+  try {
+    return await replaceFile(path, ...rest);
+  } catch (cause) {
+    throw new Error(
+      `Cannot save cassette "${path}": ${(cause as Error).message}`,
+      { cause },
+    );
+  }
+}
+
+/** Shorter bodies go first, which keeps a conversation's turns in order. */
+async function sortByRequest(
+  interactions: readonly Interaction[],
+  fingerprinter: Fingerprinter,
+): Promise<Interaction[]> {
+  const rows = await Promise.all(interactions.map(async (interaction) => {
+    const { url, method, body, uploads, headers } = await fingerprinter.of(
+      interaction.request,
+    );
+    const rest = JSON.stringify([uploads, headers]);
+    return { interaction, fields: [method, url, body.length, body, rest] };
+  }));
+  rows.sort(({ fields: a }, { fields: b }) => {
+    const at = a.findIndex((field, i) => field !== b[i]);
+    return at < 0 ? 0 : a[at] < b[at] ? -1 : 1;
+  });
+  return rows.map(({ interaction }) => interaction);
+}

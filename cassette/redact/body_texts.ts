@@ -1,0 +1,76 @@
+import {
+  concatBytes,
+  decodeBytes,
+  toBytes,
+  viewBuffer,
+} from "../../wire/bytes.ts";
+import {
+  decodeFrames,
+  encodeFrame,
+  frameEnds,
+} from "../../wire/framing/event_stream.ts";
+import { type Body, contentOf, toBody } from "../format/body.ts";
+
+/**
+ * What some texts are: one document, the events of a stream, or opaque bytes
+ * with a character for each.
+ */
+export type TextKind = "document" | "stream" | "bytes";
+
+/**
+ * Rewrites the text in a body, looking inside AWS frames and gzip. A body in
+ * which nothing changes is given back untouched, to the byte.
+ */
+export async function mapBodyTexts(
+  body: Body,
+  map: (texts: string[], kind: TextKind) => string[],
+): Promise<Body> {
+  if (body.type === "none") return body;
+  if (body.type !== "binary") {
+    const whole = body.type === "json" && /^\s*\{/.test(body.text);
+    const [text] = map([body.text], whole ? "document" : "stream");
+    if (text === body.text) return body;
+    return body.type === "json" ? toBody(text) : { type: "text", text };
+  }
+  const { bytes } = body;
+  const events = bytes[0] === 0 ? decodeFrames(bytes) : [];
+  if (events.length > 0) {
+    const ends = frameEnds(bytes);
+    const tail = viewBuffer(bytes).toString("latin1", ends.at(-1));
+    const texts = map([...events.map(({ data }) => data), tail], "stream");
+    const frames = events.map((event, i) =>
+      texts[i] === event.data
+        ? bytes.subarray(ends[i - 1] ?? 0, ends[i])
+        : encodeFrame({ ...event, data: texts[i] })
+    );
+    frames.push(decodeBytes(texts[events.length], "latin1"));
+    return { type: "binary", bytes: concatBytes(frames) };
+  }
+  const unzipped = await mapGzip(body, map);
+  if (unzipped !== undefined) return unzipped;
+  const before = viewBuffer(bytes).toString("latin1");
+  const [after] = map([before], "bytes");
+  return after === before
+    ? body
+    : { type: "binary", bytes: decodeBytes(after, "latin1") };
+}
+
+async function mapGzip(
+  body: Body & { type: "binary" },
+  map: (texts: string[], kind: TextKind) => string[],
+): Promise<Body | undefined> {
+  if (body.bytes[0] !== 0x1f || body.bytes[1] !== 0x8b) return undefined;
+  const { decompress, gzip } = await import("../../runtime/compression.ts");
+  let inner: Body;
+  try {
+    inner = toBody(decompress(body.bytes, "gzip")!);
+  } catch {
+    return undefined;
+  }
+  // Only one layer is opened, since gzip can be made to contain itself.
+  if (inner.type === "binary" && inner.bytes[0] === 0x1f) return undefined;
+  const mapped = await mapBodyTexts(inner, map);
+  return mapped === inner
+    ? body
+    : { type: "binary", bytes: gzip(toBytes(contentOf(mapped))) };
+}

@@ -1,0 +1,92 @@
+import type { Document, Message } from "../format/document.ts";
+import { headerFilter, type HeaderRules } from "./headers.ts";
+import type { Redactor } from "./redactor.ts";
+
+/**
+ * A document that is safe to store. A credential seen anywhere in it is taken
+ * out everywhere. Its bodies must have been decompressed.
+ *
+ * @param requestHeaders The request headers to keep, by default none.
+ */
+export async function redactDocument(
+  document: Document,
+  options: Redactor,
+  requestHeaders: HeaderRules = {},
+): Promise<Document> {
+  const redactor = options.fresh();
+  const keepSent = headerFilter(requestHeaders);
+  const keepReceived = redactor.keepHeaders;
+  const { http, grpc, ws } = document;
+
+  const learn = async (
+    { headers, body }: Pick<Message, "headers" | "body">,
+    keep: typeof keepSent,
+  ) => {
+    const kept = keep(headers);
+    redactor.learnHeaders(Object.fromEntries(
+      Object.entries(headers).filter(([name]) => kept[name] !== headers[name]),
+    ));
+    await redactor.learnBody(body);
+  };
+  for (const { request, response } of [...http, ...grpc]) {
+    if ("uri" in request) redactor.learnUrl(request.uri);
+    await learn(request, keepSent);
+    await learn(response, keepReceived);
+  }
+  for (const { uri, headers, frames } of ws) {
+    redactor.learnUrl(uri);
+    await learn({ headers, body: { type: "none" } }, keepSent);
+    for (const { body } of frames) await redactor.learnBody(body);
+  }
+
+  const sent = async <T extends Message>(request: T): Promise<T> => ({
+    ...request,
+    headers: redactor.headers(keepSent(request.headers)),
+    body: await redactor.requestBody(request.body),
+  });
+  const received = async <T extends Message>(response: T): Promise<T> => ({
+    ...response,
+    headers: redactor.headers(keepReceived(response.headers)),
+    body: await redactor.body(response.body),
+  });
+  return {
+    ...document,
+    http: await mapInTurn(http, async ({ request, response, ...rest }) => ({
+      ...rest,
+      request: { ...await sent(request), uri: redactor.url(request.uri) },
+      response: {
+        ...await received(response),
+        failure: response.failure && {
+          ...response.failure,
+          message: response.failure.message &&
+            redactor.text(response.failure.message),
+        },
+      },
+    })),
+    grpc: await mapInTurn(grpc, async (call) => ({
+      ...call,
+      request: await sent(call.request),
+      response: await received(call.response),
+      debug: await redactor.body(call.debug),
+    })),
+    ws: await mapInTurn(ws, async (socket) => ({
+      ...socket,
+      uri: redactor.url(socket.uri),
+      headers: redactor.headers(keepSent(socket.headers)),
+      frames: await mapInTurn(socket.frames, async (frame) => ({
+        ...frame,
+        body: await redactor.body(frame.body),
+      })),
+    })),
+  };
+}
+
+/** One at a time, so that only one body's working copies are alive at once. */
+async function mapInTurn<T>(
+  items: readonly T[],
+  map: (item: T) => Promise<T>,
+): Promise<T[]> {
+  const mapped: T[] = [];
+  for (const item of items) mapped.push(await map(item));
+  return mapped;
+}

@@ -1,0 +1,201 @@
+import { toBytes, toText } from "../../wire/bytes.ts";
+import { encodeMultipart, type FormPart } from "../../wire/multipart.ts";
+import { type Body, contentOf, toBody } from "../format/body.ts";
+import type { HeaderLists } from "../format/document.ts";
+import { mapBodyTexts, type TextKind } from "./body_texts.ts";
+import { findAcrossDeltas } from "./deltas.ts";
+import { credentialsIn, headerFilter, RESPONSE_HEADERS } from "./headers.ts";
+import { findKeyShapes } from "./key_shapes.ts";
+import { findPrivateHosts } from "./private_hosts.ts";
+import { secretFieldFinder, secretFieldPattern } from "./secret_fields.ts";
+import { SecretParameters } from "./secret_parameters.ts";
+import { Secrets } from "./secrets.ts";
+import { type Finder, replaceSpans, type Span } from "./spans.ts";
+import { BOUNDARY, formOf, isUpload, uploadMarker } from "./uploads.ts";
+
+/** What to keep off disk, beyond what always is. */
+export interface RedactOptions {
+  /**
+   * Changes the response headers that are stored. For each name or `*` pattern,
+   * `true` keeps it, `false` drops it and a string replaces its value. The last
+   * rule that matches wins. Cookies and credentials cannot be kept.
+   */
+  headers?: Record<string, boolean | string>;
+  /** More query parameters whose values are secret. */
+  query?: string[];
+  /** More body fields whose values are secret, by any part of their name. */
+  fields?: string[];
+  /** Values to replace wherever they appear. Unset variables may be listed. */
+  secrets?: (string | undefined)[];
+  /** Rewrites each URL and text body. Run twice, it must change no more. */
+  text?: (text: string) => string;
+  /** Whether uploaded files become a marker and a digest. @default true */
+  uploads?: boolean;
+  /** What stands in for a secret. @default "[FILTERED]" */
+  replacement?: string;
+}
+
+/** The finders for one set of names, which take a while to compile. */
+class Patterns {
+  readonly fields: Finder;
+  readonly fieldName: RegExp;
+  readonly parameters: SecretParameters;
+
+  constructor({ fields = [], query = [] }: RedactOptions) {
+    this.fields = secretFieldFinder(fields);
+    this.fieldName = new RegExp(`${secretFieldPattern(fields)}$`, "i");
+    this.parameters = new SecretParameters(query, fields);
+  }
+}
+
+let defaultPatterns: Patterns | undefined;
+
+/**
+ * Takes secrets out of traffic.
+ *
+ * A secret is known by its name or shape, or because it was seen elsewhere: show
+ * the redactor everything with the `learn` methods before redacting anything.
+ */
+export class Redactor {
+  readonly replacement: string;
+  /** Keeps the response headers that may be stored. */
+  readonly keepHeaders: (headers: HeaderLists) => HeaderLists;
+  readonly #options: RedactOptions;
+  readonly #patterns: Patterns;
+  readonly #secrets = new Secrets();
+
+  constructor(options: RedactOptions = {}) {
+    const { replacement = "[FILTERED]", headers = {}, secrets = [] } = options;
+    if (!/^[^\s"\\&#\p{Cc}]+$/u.test(replacement)) {
+      throw new TypeError(
+        `Cannot use ${JSON.stringify(replacement)} as redact.replacement: it ` +
+          "has to stand in JSON and URLs\nUse text without spaces, quotes, " +
+          'backslashes, "&" or "#"',
+      );
+    }
+    this.replacement = replacement;
+    this.keepHeaders = headerFilter(RESPONSE_HEADERS, headers);
+    this.#options = options;
+    this.#patterns = options.fields || options.query
+      ? new Patterns(options)
+      : defaultPatterns ??= new Patterns({});
+    for (const secret of secrets) this.#secrets.add(secret ?? "");
+  }
+
+  /** A redactor with the same options, that has learnt nothing. */
+  fresh(): Redactor {
+    return new Redactor(this.#options);
+  }
+
+  /** Whether a query parameter is a credential. */
+  isSecretParameter(name: string): boolean {
+    return this.#patterns.parameters.has(name);
+  }
+
+  learnHeaders(headers: HeaderLists): void {
+    for (const secret of credentialsIn(headers)) this.#learn(secret);
+  }
+
+  learnUrl(url: string): void {
+    this.#learnSpans(this.#patterns.parameters.inUrl(url));
+  }
+
+  async learnBody(body: Body): Promise<void> {
+    for (const part of formOf(body) ?? []) {
+      if (this.#isSecretField(part)) this.#learn(toText(part.content));
+    }
+    await mapBodyTexts(body, (texts, kind) => {
+      if (kind === "bytes") return texts;
+      this.#learnSpans(search(texts, kind, this.#findNamed).flat());
+      return texts;
+    });
+  }
+
+  /** Redacts a URL that is requested or redirected to. */
+  url(url: string): string {
+    const spans = [...this.#patterns.parameters.inUrl(url), ...this.find(url)];
+    return this.#rewrite(url, spans);
+  }
+
+  /** Redacts free text, such as an error's message. */
+  text(text: string): string {
+    return this.#rewrite(text, this.find(text));
+  }
+
+  /** Redacts the values of headers, any of which may be a URL. */
+  headers(headers: HeaderLists): HeaderLists {
+    return Object.fromEntries(
+      Object.entries(headers).map(([name, values]) => [
+        name,
+        values.map((value) => this.url(value)),
+      ]),
+    );
+  }
+
+  /** Redacts a body. In opaque bytes, only secrets of known value are found. */
+  body(body: Body): Promise<Body> {
+    return mapBodyTexts(body, (texts, kind) => {
+      if (kind === "bytes") {
+        const spans = this.#secrets.find(texts[0]);
+        return [replaceSpans(texts[0], spans, this.replacement)];
+      }
+      return search(texts, kind, this.find)
+        .map((spans, i) => this.#rewrite(texts[i], spans));
+    });
+  }
+
+  /** Redacts a request's body, which may be a form with files. */
+  async requestBody(body: Body): Promise<Body> {
+    const form = formOf(body);
+    if (form === undefined) return this.body(body);
+    const parts = await Promise.all(form.map(async (part) => ({
+      ...part,
+      filename: part.filename && this.text(part.filename),
+      content: toBytes(await this.#partContent(part)),
+    })));
+    return toBody(encodeMultipart(parts, BOUNDARY));
+  }
+
+  /** Finds everything in a text that must not be stored. */
+  readonly find: Finder = (text) => [
+    ...this.#findNamed(text),
+    ...this.#secrets.find(text),
+    ...findKeyShapes(text),
+    ...findPrivateHosts(text),
+  ];
+
+  readonly #findNamed: Finder = (text) => [
+    ...this.#patterns.fields(text),
+    ...this.#patterns.parameters.inText(text),
+  ];
+
+  async #partContent(part: FormPart): Promise<ReturnType<typeof contentOf>> {
+    if (this.#isSecretField(part)) return this.replacement;
+    return isUpload(part) && this.#options.uploads !== false
+      ? await uploadMarker(part.content)
+      : contentOf(await this.body(toBody(part.content)));
+  }
+
+  #isSecretField(part: FormPart): boolean {
+    return !isUpload(part) && this.#patterns.fieldName.test(part.name);
+  }
+
+  #rewrite(text: string, spans: Span[]): string {
+    const redacted = replaceSpans(text, spans, this.replacement);
+    return this.#options.text?.(redacted) ?? redacted;
+  }
+
+  #learnSpans(spans: Span[]): void {
+    for (const { secret } of spans) if (secret) this.#learn(secret);
+  }
+
+  #learn(secret: string): void {
+    if (!secret.endsWith(this.replacement)) this.#secrets.learn(secret);
+  }
+}
+
+function search(texts: string[], kind: TextKind, find: Finder): Span[][] {
+  const split = kind === "stream" ? findAcrossDeltas(texts, find) : [];
+  // Where both find the same stretch, the first is kept: see `mergeSpans`.
+  return texts.map((text, i) => [...split[i] ?? [], ...find(text)]);
+}

@@ -1,0 +1,62 @@
+import { percentDecode } from "../../wire/route.ts";
+import { escapeRegExp } from "../../wire/wildcard.ts";
+import { secretFieldPattern } from "./secret_fields.ts";
+import { type Finder, matchSpans, type Span } from "./spans.ts";
+
+/** Names that mean a credential in any URL, even one quoted in a prompt. */
+const ALWAYS = "api[-_]?key|(?:access|refresh|id|auth)[-_]?token|" +
+  "client[-_]?secret|password|subscription-key|upload_id|sig|signature|" +
+  "awsaccesskeyid|x-(?:amz|goog)-(?:credential|signature|security-token)";
+/** Names that do so only in a URL that is really requested. */
+const REQUESTED = "key|token|secret|authorization";
+
+/** The parameters that are secret in queries, fragments and forms. */
+export class SecretParameters {
+  readonly #inUrl: RegExp;
+  readonly #inText: RegExp;
+  readonly #inForm: RegExp;
+  readonly #name: RegExp;
+
+  constructor(query: readonly string[], fields: readonly string[]) {
+    const always = [ALWAYS, ...query.map(escapeRegExp)].join("|");
+    this.#name = new RegExp(`^(?:${always}|${REQUESTED})$`, "i");
+    this.#inUrl = new RegExp(`[?&#](?:${always}|${REQUESTED})=([^&#]+)`, "gi");
+    this.#inText = new RegExp(
+      `(?:[?&#]|\\\\u0026|&amp;)(?:${always})=([^&#\\s"'<>\\\\)]+)`,
+      "gi",
+    );
+    this.#inForm = new RegExp(`${secretFieldPattern(fields)}=([^&]+)`, "gi");
+  }
+
+  /** Whether a query parameter of a requested URL is a credential. */
+  has(name: string): boolean {
+    return this.#name.test(name);
+  }
+
+  /** Finds credentials in a URL that is requested, or redirected to. */
+  readonly inUrl: Finder = (url) => {
+    const spans = valuesOf(url, this.#inUrl);
+    const login = /^(\w+:\/\/)([^/?#]*)@/.exec(url);
+    if (login === null) return spans;
+    const secret = percentDecode(login[2].slice(login[2].indexOf(":") + 1));
+    const [start, end] = [login[1].length, login[0].length];
+    return [...spans, { start, end, secret, replace: () => "" }];
+  };
+
+  /** Finds credentials in a form, or in the URLs that a text quotes. */
+  readonly inText: Finder = (text) => {
+    if (!text.includes("=")) return [];
+    const form = /^[\w.%[\]-]+=\S*$/.test(text);
+    return [
+      ...valuesOf(text, this.#inText),
+      ...form ? valuesOf(text, this.#inForm) : [],
+    ];
+  };
+}
+
+function valuesOf(text: string, pattern: RegExp): Span[] {
+  return matchSpans(text, pattern).map((span) => ({
+    ...span,
+    secret: percentDecode(text.slice(span.start, span.end)),
+  }));
+}

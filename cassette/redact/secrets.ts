@@ -1,0 +1,109 @@
+import { concatBytes, toBytes, viewBuffer } from "../../wire/bytes.ts";
+import { escapeRegExp } from "../../wire/wildcard.ts";
+import { type Finder, matchSpans } from "./spans.ts";
+
+/** From this length a secret cannot be part of a word by chance. */
+const DISTINCTIVE = 8;
+/** A longer secret is looked for in pieces, to keep each pattern small. */
+const PIECE = 256;
+
+/** Stand-ins for a key, which are also words that a conversation may use. */
+const ORDINARY =
+  /^(?:.{0,3}|[a-z]{1,7}|\d{1,5}|password|placeholder|anything|whatever|required|optional|redacted|filtered|undefined)$/i;
+
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "amp",
+  "<": "lt",
+  ">": "gt",
+  '"': "quot",
+  "'": "apos",
+};
+
+/** Credentials whose values are known, to be found wherever they are echoed. */
+export class Secrets {
+  readonly #patterns = new Map<string, RegExp[]>();
+
+  /** Adds a value, however short or ordinary. */
+  add(secret: string): void {
+    if (secret === "" || this.#patterns.has(secret)) return;
+    this.#patterns.set(secret, patternsFor(secret));
+  }
+
+  /** Adds a value that traffic carried, unless replacing it would harm prose. */
+  learn(secret: string): void {
+    const token = secret.replace(/^(?:bearer|token|key|basic)\s+/i, "");
+    if (!ORDINARY.test(token)) this.add(token);
+  }
+
+  /** Finds each secret: plain, escaped in any mixture of ways, or in base64. */
+  readonly find: Finder = (text) =>
+    [...this.#patterns.values()].flat()
+      .flatMap((pattern) => matchSpans(text, pattern));
+}
+
+function patternsFor(secret: string): RegExp[] {
+  const characters = [...secret];
+  const bytes = toBytes(secret);
+  if (characters.length < DISTINCTIVE) {
+    const encoded = viewBuffer(bytes).toString("base64").replace(/=+$/, "");
+    const forms = `${characters.map(spellings).join("")}|${anyBase64(encoded)}`;
+    return [
+      new RegExp(
+        `(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-Fa-f]{2})(?:${forms})(?![A-Za-z0-9])`,
+        "g",
+      ),
+    ];
+  }
+  if (characters.length > PIECE) {
+    const half = characters.length >> 1;
+    return [characters.slice(0, half), characters.slice(half)]
+      .flatMap((piece) => patternsFor(piece.join("")));
+  }
+  const forms = [
+    characters.map(spellings).join(""),
+    anyCase(viewBuffer(bytes).toString("hex")),
+    ...[0, 1, 2].map((shift) => anyBase64(base64Core(bytes, shift))),
+  ];
+  return [new RegExp(forms.join("|"), "g")];
+}
+
+/** The ways in which URLs, JSON, HTML and raw bytes write one character. */
+function spellings(character: string): string {
+  const bytes = viewBuffer(toBytes(character));
+  const code = character.codePointAt(0)!;
+  const units = character.split("").map((unit) =>
+    `\\\\{1,8}u${anyCase(unit.charCodeAt(0).toString(16).padStart(4, "0"))}`
+  );
+  const forms = [
+    escapeRegExp(character),
+    bytes.toString("hex").replace(/../g, (hex) => `%(?:25)?${anyCase(hex)}`),
+    units.join(""),
+  ];
+  if (/[^A-Za-z0-9]/.test(character)) {
+    const escaped = JSON.stringify(character).slice(1, -1).replace(/^\\/, "");
+    forms.unshift(`\\\\{1,15}${escapeRegExp(escaped)}`);
+    forms.push(`&#(?:0*${code}|[xX]0*${anyCase(code.toString(16))});`);
+  }
+  if (code > 0x7f) forms.push(bytes.toString("latin1"));
+  if (character in ENTITIES) forms.unshift(`&${ENTITIES[character]};`);
+  if (character === " ") forms.push("\\+");
+  return `(?:${forms.join("|")})`;
+}
+
+function anyCase(hex: string): string {
+  return hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+}
+
+function anyBase64(encoded: string): string {
+  return encoded.replace(
+    /[+/]/g,
+    (sign) => sign === "+" ? "(?:[+-]|%2[Bb])" : "(?:[/_]|\\\\/|%2[Ff])",
+  );
+}
+
+/** The base64 characters that depend on the secret alone, `shift` bytes in. */
+function base64Core(bytes: Uint8Array, shift: number): string {
+  const shifted = concatBytes([new Uint8Array(shift), bytes]);
+  return viewBuffer(shifted).toString("base64")
+    .slice(Math.ceil(shift * 4 / 3), Math.floor(shifted.length * 4 / 3));
+}

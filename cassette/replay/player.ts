@@ -1,0 +1,154 @@
+import type { Clock } from "../../runtime/clock.ts";
+import { cannotRead } from "../../runtime/read_text.ts";
+import { type FetchInput, toTarget } from "../../wire/fetch_input.ts";
+import { CassetteError } from "../cassette_error.ts";
+import type { Interaction } from "../format/document.ts";
+import type { Fingerprinter } from "../match/fingerprint.ts";
+import { type Entry, Playlist, toStoredRequest } from "../match/playlist.ts";
+import { mapBodyTexts } from "../redact/body_texts.ts";
+import {
+  type Playback,
+  replayResponse,
+  toPlayback,
+} from "./replay_response.ts";
+import { restoreResponse } from "./restore_response.ts";
+
+/** What a player needs beside its interactions. */
+export interface PlayerOptions {
+  path: string;
+  fingerprinter: Fingerprinter;
+  repeat?: "first" | "last";
+  /** Waits the recorded delays. Without it nothing waits. */
+  clock?: Clock;
+  /** The last line of every failure: how to record the cassette. */
+  remedy(verb: string): string;
+}
+
+const SHOWN_UNPLAYED = 5;
+
+/** Answers requests from recorded interactions, and explains when it cannot. */
+export class Player {
+  readonly playlist: Playlist;
+  readonly #options: PlayerOptions;
+  readonly #playbacks: Playback[] = [];
+  #fileExists = false;
+
+  private constructor(options: PlayerOptions) {
+    this.playlist = new Playlist(options.fingerprinter, options.repeat);
+    this.#options = options;
+  }
+
+  /** @param interactions What the file holds; `undefined` if there is none. */
+  static async create(
+    interactions: readonly Interaction[] | undefined,
+    options: PlayerOptions,
+  ): Promise<Player> {
+    const player = new Player(options);
+    player.#fileExists = interactions !== undefined;
+    for (const [i, interaction] of (interactions ?? []).entries()) {
+      try {
+        await player.playlist.add(interaction);
+        const response = await restoreResponse(interaction.response);
+        player.#playbacks.push(toPlayback(response, interaction.request.uri));
+      } catch (cause) {
+        const reason = `interaction ${i + 1}: ${(cause as Error).message}`;
+        throw new Error(cannotRead("cassette", options.path, reason), {
+          cause,
+        });
+      }
+    }
+    return player;
+  }
+
+  /** The recorded response to a request, or `undefined` if there is none. */
+  play(input: FetchInput): Response | Promise<Response | undefined> {
+    const entry = this.playlist.takeVerbatim(input);
+    if (entry !== undefined) return this.#respond(entry, input);
+    return this.playlist.take(toStoredRequest(input))
+      .then((entry) => entry && this.#respond(entry, input));
+  }
+
+  /** The error for the `number`th request, which `play` could not answer. */
+  async miss(input: FetchInput, number: number): Promise<CassetteError> {
+    const { path, remedy } = this.#options;
+    const live = await this.playlist.safePrint(toStoredRequest(input));
+    const start = `Cannot replay request ${number} of "${path}"`;
+    if (!this.#fileExists) {
+      return new CassetteError(
+        "missing",
+        path,
+        `${start}: the file does not exist\n  ${live.method} ${live.url}\n` +
+          remedy("Record it"),
+      );
+    }
+    const { explainMiss } = await import("../match/explain_miss.ts");
+    const target = toTarget(input);
+    const { reason, text } = await explainMiss(this.playlist, live, target);
+    return new CassetteError(
+      reason,
+      path,
+      `${start}: ${text}\n${remedy("If that is intended, record it again")}`,
+    );
+  }
+
+  /** The error for interactions that were never requested, if there are any. */
+  unplayed(): CassetteError | undefined {
+    if (this.playlist.due === undefined) return undefined;
+    const { path, remedy, fingerprinter: { redactor } } = this.#options;
+    const { entries } = this.playlist;
+    const left = entries.filter(({ played }) => !played);
+    const lines = left.slice(0, SHOWN_UNPLAYED).map(
+      ({ index, interaction }) => {
+        const { method, uri } = interaction.request;
+        return `  interaction ${index + 1}: ${method} ${redactor.url(uri)}`;
+      },
+    );
+    if (left.length > lines.length) {
+      lines.push(`  and ${left.length - lines.length} more`);
+    }
+    if (left.length === entries.length) {
+      lines.push(
+        "Nothing played: check that the client uses this cassette's fetch",
+      );
+    }
+    return new CassetteError(
+      "unplayed",
+      path,
+      [
+        `Cannot finish cassette "${path}": ${left.length} of ${entries.length} unplayed`,
+        ...lines,
+        remedy("If that is intended, set allowUnplayed or record it again"),
+      ].join("\n"),
+    );
+  }
+
+  #respond(entry: Entry, input: FetchInput): Response | Promise<Response> {
+    const playback = this.#playbacks[entry.index];
+    const echo = this.playlist.ids.echo();
+    return echo === undefined && this.#options.clock === undefined
+      ? replayResponse(playback, input)
+      : this.#respondSlowly(playback, input, echo);
+  }
+
+  async #respondSlowly(
+    playback: Playback,
+    input: FetchInput,
+    echo?: (text: string) => string,
+  ): Promise<Response> {
+    const { stored } = playback;
+    const { clock } = this.#options;
+    if (stored.delaysMs?.[0]) {
+      await clock?.sleep(stored.delaysMs[0], input.signal);
+    }
+    if (echo !== undefined) {
+      const body = await mapBodyTexts(stored.body, (texts) => texts.map(echo));
+      const headers = Object.fromEntries(
+        Object.entries(stored.headers).map((
+          [name, all],
+        ) => [name, all.map(echo)]),
+      );
+      playback = toPlayback({ ...stored, headers, body }, input.url);
+    }
+    return replayResponse(playback, input, clock);
+  }
+}

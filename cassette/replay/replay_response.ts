@@ -1,0 +1,101 @@
+import type { Clock } from "../../runtime/clock.ts";
+import { type Bytes, toBytes, viewBuffer } from "../../wire/bytes.ts";
+import type { FetchInput } from "../../wire/fetch_input.ts";
+import { fetchedResponse, isBodiless } from "../../wire/fetched_response.ts";
+import { eventEnds, type Framing } from "../../wire/framing/mod.ts";
+import { bodyStream } from "../body_stream.ts";
+import { toError } from "../failure.ts";
+import { contentOf } from "../format/body.ts";
+import { headerOf, type StoredResponse } from "../format/document.ts";
+import { isSse } from "./restore_response.ts";
+
+/** A recorded response, made ready so that playing it costs little. */
+export interface Playback {
+  stored: StoredResponse;
+  init: ResponseInit;
+  content: string | Bytes;
+  framing?: Framing;
+}
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
+/** The framing of a response that is a stream of events. */
+export function framingOf(
+  response: StoredResponse,
+  uri: string,
+): Framing | undefined {
+  const type = headerOf(response.headers, "content-type");
+  const content = contentOf(response.body);
+  if (isSse(response.body, type)) return "sse";
+  if (type?.includes("amazon.eventstream")) return "event-stream";
+  // Nothing else tells Gemini's stream from any other JSON array.
+  const array = typeof content === "string" && /^\s*\[/.test(content);
+  return array && uri.includes("streamGenerateContent")
+    ? "json-array"
+    : undefined;
+}
+
+/** Prepares a restored response for replay. */
+export function toPlayback(stored: StoredResponse, uri: string): Playback {
+  const content = contentOf(stored.body);
+  const headers: [string, string][] = [];
+  for (const [name, values] of Object.entries(stored.headers)) {
+    if (!HEADER_NAME.test(name) || /^transfer-encoding$/i.test(name)) continue;
+    // What was recorded is the length before decompressing and reformatting.
+    if (/^content-length$/i.test(name) && content.length > 0) {
+      headers.push([name, String(toBytes(content).length)]);
+    } else {headers.push(
+        ...values.map((v): [string, string] => [name, sendable(v)]),
+      );}
+  }
+  const init = { status: stored.status, headers };
+  return { stored, init, content, framing: framingOf(stored, uri) };
+}
+
+/** A value as `fetch` reports it: on one line, with a character for each byte. */
+function sendable(value: string): string {
+  if (/^[ -~\xa0-\xff]*$/.test(value)) return value;
+  const line = value.replace(/[\r\n\0]+/g, " ");
+  return viewBuffer(toBytes(line)).toString("latin1");
+}
+
+/**
+ * Plays a response as `fetch` would deliver it.
+ *
+ * @param clock Waits the recorded delays. Without it nothing waits.
+ */
+export function replayResponse(
+  { stored, init, content, framing }: Playback,
+  { method, url, signal }: FetchInput,
+  clock?: Clock,
+): Response {
+  const { failure, chunks, delaysMs } = stored;
+  if (failure?.during === "request") throw toError(failure);
+  if (method === "HEAD" || isBodiless(stored.status)) {
+    return fetchedResponse(null, init, url);
+  }
+  // A stream costs more than all the rest, so a body that cannot be
+  // interrupted and comes in one piece goes without.
+  if (!signal && !failure && !framing && !chunks && content !== "") {
+    return fetchedResponse(content, init, url);
+  }
+  const bytes = toBytes(content);
+  let end = 0;
+  const ends = chunks?.map((size) => end += size) ??
+    (framing ? eventEnds(framing, bytes) : []);
+  let stopped: AbortController | undefined;
+  let index = 0;
+  let at = 0;
+  const next = async () => {
+    const delayMs = clock && delaysMs?.[index + 1];
+    // Even with no delay this yields, so an abort just after a read is in time.
+    await (delayMs &&
+      clock.sleep(delayMs, (stopped ??= new AbortController()).signal));
+    if (at < bytes.length) {
+      return bytes.slice(at, at = ends[index++] ?? Infinity);
+    }
+    if (failure) throw toError(failure);
+  };
+  const stop = (reason: unknown) => stopped?.abort(reason);
+  return fetchedResponse(bodyStream({ next, stop }, signal), init, url);
+}

@@ -1,0 +1,227 @@
+import { systemClock } from "../runtime/clock.ts";
+import { outsideFetchContext } from "../runtime/fetch_context.ts";
+import { toPath } from "../runtime/read_text.ts";
+import { checkOptions } from "../wire/check_options.ts";
+import {
+  type Fetch,
+  type FetchInput,
+  readFetchInput,
+} from "../wire/fetch_input.ts";
+import { wildcard } from "../wire/wildcard.ts";
+import { CassetteError } from "./cassette_error.ts";
+import { toTimestamp } from "./expiry.ts";
+import { Fingerprinter } from "./match/fingerprint.ts";
+import { CASSETTE_CHECKS, type CassetteOptions } from "./options.ts";
+import { type Plan, planCassette } from "./plan.ts";
+import type { Recorder } from "./record/recorder.ts";
+import { Redactor } from "./redact/redactor.ts";
+import { followRedirects, isRedirect } from "./redirects.ts";
+import { Player } from "./replay/player.ts";
+
+/** One open cassette: it sends each request to the player or the recorder. */
+export class Tape {
+  readonly path: string;
+  /** What went wrong so far, which closing throws whoever swallowed it. */
+  readonly failures: CassetteError[] = [];
+  readonly #options: CassetteOptions;
+  readonly #plan: Plan;
+  readonly #fingerprinter: Fingerprinter;
+  readonly #ignored: RegExp[];
+  /** Requests that are still being matched, and may yet turn out to miss. */
+  readonly #matching = new Set<Promise<unknown>>();
+  #player!: Player;
+  #recorder?: Recorder;
+  #requests = 0;
+  #closing?: Promise<void>;
+
+  private constructor(
+    path: string,
+    options: CassetteOptions,
+    plan: Plan,
+    fingerprinter: Fingerprinter,
+  ) {
+    this.path = path;
+    this.#options = options;
+    this.#plan = plan;
+    this.#fingerprinter = fingerprinter;
+    this.#ignored = options.ignoreHosts?.map(wildcard) ?? [];
+  }
+
+  static async open(
+    file: string | URL,
+    options: CassetteOptions,
+  ): Promise<Tape> {
+    const path = toPath(file);
+    checkOptions(options, CASSETTE_CHECKS, `open cassette "${path}"`);
+    const { match = {}, redact, timing, clock = systemClock } = options;
+    const fingerprinter = new Fingerprinter(match, new Redactor(redact));
+    const plan = await planCassette(path, options);
+    const tape = new Tape(path, options, plan, fingerprinter);
+    const replays = plan.mode === "none" || plan.mode === "new_episodes";
+    tape.#player = await Player.create(
+      replays ? plan.file?.document.http : [],
+      {
+        path,
+        fingerprinter,
+        // Where a request can be recorded, a repeat of it is a new episode.
+        repeat: plan.mode === "none" ? match.repeat : undefined,
+        clock: timing ? clock : undefined,
+        remedy: plan.remedy,
+      },
+    );
+    if (plan.mode !== "none") {
+      const { Recorder } = await import("./record/recorder.ts");
+      tape.#recorder = new Recorder(clock);
+    }
+    return tape;
+  }
+
+  readonly fetch: Fetch = async (resource, init) => {
+    if (this.#isIgnored(resource)) return this.#upstream(resource, init);
+    const reading = readFetchInput(resource, init);
+    const input = "then" in reading ? await reading : reading;
+    const answering = this.#exchange(input, init);
+    const response = "then" in answering ? await answering : answering;
+    if (!isRedirect(response)) return response;
+    return followRedirects(
+      input,
+      response,
+      (hop) =>
+        this.#isIgnored(hop.url)
+          ? this.#send(hop, init)
+          : this.#exchange(hop, init),
+    );
+  };
+
+  /** Saves and verifies. A second call gives the same outcome. */
+  close(): Promise<void> {
+    return this.#closing ??= this.#finish();
+  }
+
+  /** Closes without saving or verifying. After it, `close()` does nothing. */
+  async discard(): Promise<void> {
+    this.#closing ??= this.#settle().then(() => this.#recorder?.abort());
+    await this.#closing.catch(() => {});
+  }
+
+  /** Notes a request that was made round this cassette, and gives its error. */
+  bypass(origin: string): Error | undefined {
+    if (this.#isIgnored(origin)) return undefined;
+    const error = new CassetteError(
+      "bypassed",
+      this.path,
+      `Cannot replay a request to ${origin} from "${this.path}": it was made ` +
+        "with undici, or with a fetch captured before withCassette first ran\n" +
+        "Create the client inside withCassette, or give it " +
+        "fetch: (input, init) => globalThis.fetch(input, init)",
+    );
+    this.failures.push(error);
+    return error;
+  }
+
+  #isIgnored(resource: string | URL | Request): boolean {
+    const url = (resource as Partial<Request>).url ?? String(resource);
+    if (url.startsWith("data:") || url.startsWith("blob:")) return true;
+    if (this.#ignored.length === 0 || !URL.canParse(url)) return false;
+    const { host, hostname } = new URL(url);
+    return this.#ignored.some((ignored) =>
+      ignored.test(host) || ignored.test(hostname)
+    );
+  }
+
+  readonly #upstream: Fetch = (resource, init) =>
+    outsideFetchContext(() =>
+      (this.#options.fetch ?? globalThis.fetch)(resource, init)
+    );
+
+  /** Sends one hop upstream. `init` may hold an agent or proxy of the client's. */
+  #send(input: FetchInput, init?: RequestInit): Promise<Response> {
+    const { method, url, headers, body, signal } = input;
+    return this.#upstream(url, {
+      ...init,
+      method,
+      headers,
+      body: body.length === 0 ? undefined : body,
+      signal,
+      redirect: "manual",
+    });
+  }
+
+  #exchange(
+    input: FetchInput,
+    init?: RequestInit,
+  ): Response | Promise<Response> {
+    const number = ++this.#requests;
+    if (this.#closing !== undefined) {
+      const message =
+        `Cannot replay request ${number} of "${this.path}": the ` +
+        "cassette is closed\nAwait all of the test's requests before it ends";
+      return this.#refuse(
+        input,
+        new CassetteError("bypassed", this.path, message),
+      );
+    }
+    const recorder = this.#recorder;
+    const record = () =>
+      recorder!.record(input, (hop) => this.#send(hop, init));
+    if (recorder && this.#player.playlist.due === undefined) return record();
+    const played = this.#player.play(input);
+    if (!("then" in played)) return played;
+    // In a box, so that closing waits for the decision and not for the network.
+    const deciding = played.then(async (response) => {
+      if (response !== undefined) return { response };
+      if (recorder !== undefined) return { response: record() };
+      const error = await this.#player.miss(input, number);
+      this.failures.push(error);
+      return { response: this.#refuse(input, error) };
+    });
+    this.#matching.add(deciding);
+    return deciding.finally(() => this.#matching.delete(deciding))
+      .then(({ response }) => response);
+  }
+
+  async #refuse(input: FetchInput, error: CassetteError): Promise<Response> {
+    const { missResponse } = await import("./replay/miss_response.ts");
+    return missResponse(input, error.message);
+  }
+
+  #settle(): Promise<unknown> {
+    return Promise.allSettled(this.#matching);
+  }
+
+  async #finish(): Promise<void> {
+    await this.#settle();
+    if (this.#recorder !== undefined) await this.#save(this.#recorder);
+    const [first, ...others] = this.failures;
+    if (others.length > 0) {
+      const more = `\n${others.length} later ${
+        others.length === 1 ? "request" : "requests"
+      } failed too`;
+      throw new CassetteError(first.reason, this.path, first.message + more);
+    }
+    const error = first ??
+      (this.#options.allowUnplayed ? undefined : this.#player.unplayed());
+    if (error !== undefined) throw error;
+  }
+
+  async #save(recorder: Recorder): Promise<void> {
+    const { timing = false, stabilize = false, maxAge, clock } = this.#options;
+    // A date is a diff, so a stable cassette has one only if expiry needs it.
+    const recordedAt = stabilize && maxAge === undefined
+      ? ""
+      : toTimestamp((clock ?? systemClock).now());
+    const interactions = await recorder.finish(timing, recordedAt);
+    // A recording that missed some of the traffic must not replace a whole one.
+    if (this.failures.length > 0) return;
+    const { saveRecording } = await import("./record/save_recording.ts");
+    await saveRecording({
+      path: this.path,
+      mode: this.#plan.mode,
+      base: this.#plan.file,
+      interactions,
+      overlapped: recorder.overlapped,
+      stabilize,
+      fingerprinter: this.#fingerprinter,
+    });
+  }
+}

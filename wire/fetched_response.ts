@@ -1,0 +1,57 @@
+import type { Bytes } from "./bytes.ts";
+
+/** What a response's body may be made from. */
+export type ResponseBody = string | Bytes | ReadableStream<Uint8Array> | null;
+
+type Fetched = new (
+  body: ResponseBody,
+  init: ResponseInit,
+  url: string,
+  redirected: boolean,
+) => Response;
+
+// Made on first use: on Node, merely naming `Response` loads an HTTP client.
+let FetchedResponse: Fetched | undefined;
+
+/** Whether a status allows no body. */
+export function isBodiless(status: number): boolean {
+  return status === 204 || status === 205 || status === 304;
+}
+
+/** A response with the `url` and `redirected` that only `fetch` can give one. */
+export function fetchedResponse(
+  body: ResponseBody,
+  init: ResponseInit,
+  url: string,
+  redirected = false,
+): Response {
+  FetchedResponse ??= class extends Response {
+    readonly #url: string;
+    readonly #redirected: boolean;
+
+    constructor(
+      body: ResponseBody,
+      init: ResponseInit,
+      url: string,
+      redirected: boolean,
+    ) {
+      super(body, init);
+      this.#url = url;
+      this.#redirected = redirected;
+    }
+
+    override get url(): string {
+      return this.#url;
+    }
+
+    override get redirected(): boolean {
+      return this.#redirected;
+    }
+
+    override clone(): Response {
+      const copy = super.clone();
+      return fetchedResponse(copy.body, copy, this.#url, this.#redirected);
+    }
+  };
+  return new FetchedResponse(body, init, url, redirected);
+}
