@@ -1,0 +1,26 @@
+import assert from "node:assert/strict";
+import { PROTOCOLS } from "../wire/protocols.ts";
+import { renderRules, RULES_PAGE } from "./rules_table.ts";
+
+Deno.test("docs/rules.md lists the rules as they are", async () => {
+  assert.ok(
+    await Deno.readTextFile(RULES_PAGE) === await renderRules(),
+    "It is out of date: deno run --allow-write=docs scripts/rules_table.ts",
+  );
+});
+
+Deno.test("every rule has a well-formed name, a fix and evidence", async () => {
+  for (const protocol of PROTOCOLS) {
+    const { rules, dialects } = await protocol.load();
+    for (const { name, refuses, fix, evidence, dialects: only } of rules) {
+      assert.match(name, /^[a-z-]+\/[a-z\d]+(-[a-z\d]+)*$/);
+      assert.ok(refuses && evidence && fix && !fix.endsWith("."), name);
+      for (const dialect of only ?? []) {
+        assert.ok(
+          dialects.some((d) => d.name === dialect),
+          `${name}: ${dialect}`,
+        );
+      }
+    }
+  }
+});
