@@ -1,0 +1,127 @@
+// A log is a folder with a file of JSON lines for each process, so that no two
+// writers share a file and merging is copying.
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { appendLine } from "../../runtime/append_line.ts";
+import { listFiles } from "../../runtime/list_files.ts";
+import { modifiedAt } from "../../runtime/modified_at.ts";
+import { cannotRead, fileVersion, readText } from "../../runtime/read_text.ts";
+import { toBytes, viewBuffer } from "../../wire/bytes.ts";
+import { asObject, tryParseJson } from "../../wire/json.ts";
+import type { CassetteUse } from "./log_usage.ts";
+
+/** One line of a log. Nothing in it depends on the machine. */
+export interface UsageEntry {
+  version: 1;
+  /** See {@linkcode portablePath}. */
+  path: string;
+  /** Of the text that `played` refers to; absent if that is no longer known. */
+  digest?: string;
+  played: readonly number[];
+  recorded: boolean;
+  failed: boolean;
+}
+
+/** The logs of every worker and shard, merged. */
+export interface UsageLog {
+  /** By path. */
+  uses: Map<string, UsageEntry[]>;
+  /** How many folders hold a log file. */
+  folders: number;
+  /** When the oldest of the log's files was last written. */
+  writtenAtMs: number;
+  /** The lines that are no entry, as a killed process leaves them. */
+  damaged: { path: string; line: number }[];
+}
+
+let ownFile: string | undefined;
+
+/**
+ * A path from the root of the file's Git repository, or else from the working
+ * directory, with forward slashes.
+ */
+export function portablePath(path: string): string {
+  let root = dirname(resolve(path));
+  while (fileVersion(join(root, ".git")) === undefined) {
+    if (root === (root = dirname(root))) {
+      root = ".";
+      break;
+    }
+  }
+  return relative(root, path).split(sep).join("/").normalize();
+}
+
+/** Tells one text from another, whatever line ends a checkout gave it. */
+export async function digestOf(text: string): Promise<string> {
+  const bytes = toBytes(text.replaceAll("\r\n", "\n"));
+  const digest = await crypto.subtle.digest("SHA-256", bytes);
+  return viewBuffer(new Uint8Array(digest, 0, 16)).toString("hex");
+}
+
+/** Adds one use to this process's file in a log. */
+export async function writeUsage(
+  folder: string,
+  { path, version, played, recorded, failed = false }: CassetteUse,
+): Promise<void> {
+  try {
+    const file = readText(path, "cassette");
+    const known = file !== undefined && (recorded || file.version === version);
+    const entry: UsageEntry = {
+      version: 1,
+      path: portablePath(path),
+      digest: known ? await digestOf(file.text) : undefined,
+      played,
+      recorded,
+      failed,
+    };
+    ownFile ??= `usage-${crypto.randomUUID()}.jsonl`;
+    appendLine(join(folder, ownFile), JSON.stringify(entry));
+  } catch (cause) {
+    throw new Error(
+      `Cannot write the usage log "${folder}": ${(cause as Error).message}\n` +
+        "Set REHEARSE_USAGE to a folder that can be written",
+      { cause },
+    );
+  }
+}
+
+/**
+ * Reads the log files at or under some paths.
+ *
+ * @throws {Error} If a path has none, since a shard would then be left out.
+ */
+export function readUsage(roots: readonly string[]): UsageLog {
+  const files = new Set(roots.flatMap(logFilesAt));
+  const log: UsageLog = {
+    uses: new Map(),
+    folders: new Set([...files].map((path) => dirname(path))).size,
+    writtenAtMs: Infinity,
+    damaged: [],
+  };
+  for (const path of files) {
+    log.writtenAtMs = Math.min(log.writtenAtMs, modifiedAt(path));
+    const lines = readText(path, "usage log")!.text.split("\n");
+    for (const [i, line] of lines.entries()) {
+      if (line.trim() === "") continue;
+      const entry = asObject(tryParseJson(line));
+      if (!isEntry(entry)) log.damaged.push({ path, line: i + 1 });
+      else if (log.uses.has(entry.path)) log.uses.get(entry.path)!.push(entry);
+      else log.uses.set(entry.path, [entry]);
+    }
+  }
+  return log;
+}
+
+function logFilesAt(root: string): string[] {
+  const files = (fileVersion(root) === undefined ? [] : listFiles(root))
+    .filter((path) => path === root || /\.jsonl$/i.test(path));
+  if (files.length > 0) return files.map((path) => resolve(path));
+  throw new Error(
+    `${cannotRead("usage log", root, "there is none")}\n` +
+      "Run the tests with REHEARSE_USAGE set to that folder",
+  );
+}
+
+function isEntry(entry: Partial<UsageEntry>): entry is UsageEntry {
+  return entry.version === 1 && typeof entry.path === "string" &&
+    Array.isArray(entry.played) && entry.played.every(Number.isInteger);
+}
