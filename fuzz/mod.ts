@@ -1,0 +1,44 @@
+/**
+ * Finds what an agent does when the network or the provider lets it down.
+ *
+ * @example
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import OpenAI from "openai";
+ * import { fakeModel } from "@rehearse/kit/fakes";
+ * import { sweepFaults } from "@rehearse/kit/fuzz";
+ *
+ * const { runs } = await sweepFaults({
+ *   setup: () => fakeModel(["It is 31 C"]),
+ *   async run(fetch, { signal }) {
+ *     const client = new OpenAI({ fetch, apiKey: "unused", maxRetries: 0 });
+ *     const { choices } = await client.chat.completions.create(
+ *       { model: "gpt-4o", messages: [{ role: "user", content: "Madrid?" }] },
+ *       { signal },
+ *     );
+ *     return choices[0].message.content;
+ *   },
+ * });
+ *
+ * assert.ok(runs > 10);
+ * ```
+ *
+ * @module
+ */
+export { sweepFaults } from "./sweep/sweep_faults.ts";
+export { SweepError } from "./sweep/report.ts";
+
+export type { Clock } from "../runtime/clock.ts";
+export type { Fetch } from "../wire/fetch_input.ts";
+export type { SweepCase, SweepFault } from "./sweep/cases.ts";
+export type {
+  SweepContext,
+  SweepOptions,
+  SweepRun,
+  SweepSubject,
+} from "./sweep/options.ts";
+export type {
+  SweepFailure,
+  SweepFailureKind,
+  SweepReport,
+} from "./sweep/report.ts";

@@ -1,0 +1,45 @@
+import { inspect, isDeepStrictEqual } from "node:util";
+import { maskText } from "../../fakes/mask.ts";
+import { printable } from "../../wire/printable.ts";
+
+/** Says how a result differs from the clean one, if it does. */
+export type Comparer<Result> = (result: Result) => string | undefined;
+
+const MAX_SHOWN = 160;
+
+/** Judges results by the clean one as it is now, even if a later run changes it. */
+export function compareWith<Result>(
+  clean: Result,
+  equals?: (result: Result, clean: Result) => boolean,
+): Comparer<Result> {
+  const before = snapshot(clean);
+  return (result) => {
+    const now = snapshot(result);
+    const same = equals
+      ? equals(result, clean)
+      : isDeepStrictEqual(result, clean) && now === before;
+    return same ? undefined : showBoth(maskText(before), maskText(now));
+  };
+}
+
+function snapshot(value: unknown): string {
+  return inspect(value, {
+    depth: Infinity,
+    maxArrayLength: Infinity,
+    maxStringLength: Infinity,
+    breakLength: Infinity,
+    compact: true,
+    sorted: true,
+  });
+}
+
+/** Skips a long shared start, so that the difference shows. */
+function showBoth(clean: string, faulted: string): string {
+  let shared = 0;
+  while (shared < clean.length && clean[shared] === faulted[shared]) shared++;
+  const from = shared > MAX_SHOWN / 2 ? shared - MAX_SHOWN / 4 : 0;
+  const show = (text: string) =>
+    (from > 0 ? "…" : "") + text.slice(from, from + MAX_SHOWN) +
+    (text.length > from + MAX_SHOWN ? "…" : "");
+  return printable(`clean:   ${show(clean)}\nfaulted: ${show(faulted)}`);
+}

@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from "node:util";
+import { concatBytes, toBytes } from "../../wire/bytes.ts";
+import type { Delivery } from "../../wire/delivery/delivery.ts";
+import { decodeResponse } from "../../wire/exchange.ts";
+import type { Fetch } from "../../wire/fetch_input.ts";
+import type { Answer, Sent } from "./traffic.ts";
+
+/**
+ * Keeps a script or a cassette in step with an agent that meets a fault.
+ *
+ * A provider answers a question as often as it is asked, but a script has each
+ * answer once. So the faulted request is given the clean run's answer, spoiled,
+ * and is held back from the subject. A retry then finds its step unplayed, even
+ * if it goes to another provider. If the agent moves on instead, the held
+ * request is sent first. And an agent that starts again from the top is given
+ * the answers that it had before.
+ */
+export class Ledger {
+  readonly #fetch: Fetch;
+  readonly #clean: readonly Sent[];
+  /** The requests that the subject has been sent, by key. */
+  readonly #asked = new Map<string, Sent[]>();
+  #held?: Sent;
+  #releasing?: Promise<unknown>;
+
+  constructor(fetch: Fetch, clean: readonly Sent[]) {
+    this.#fetch = fetch;
+    this.#clean = clean;
+  }
+
+  /** Notes that a request is going to the subject. */
+  note(sent: Sent): void {
+    this.#asked.set(sent.key, [...this.#asked.get(sent.key) ?? [], sent]);
+  }
+
+  /** What the clean run was told. Parallel requests may come in another order. */
+  cleanAnswer({ key }: Sent, number: number): Answer {
+    const same = this.#clean[number - 1];
+    const moved = same.key === key ? same : this.#cleanWith(key)[0];
+    return moved?.answer ?? same.answer!;
+  }
+
+  /** Holds back a request that was given `delivery` in place of its answer. */
+  async hold(sent: Sent, delivery: Delivery): Promise<void> {
+    this.#held = sent;
+    // If the same question is due again anyway, it is no retry after a whole reply.
+    if (this.#cleanWith(sent.key).length > 1 && isWhole(sent, delivery)) {
+      await this.#release(sent);
+    }
+  }
+
+  /** Brings the subject up to a request. Gives its answer if that is used up. */
+  async catchUp(sent: Sent): Promise<Answer | undefined> {
+    const held = this.#held;
+    const due = this.#cleanWith(sent.key).length;
+    if (held?.topic === sent.topic && (held.key === sent.key || due === 0)) {
+      this.#held = undefined;
+    } else await (held ? this.#release(held) : this.#releasing);
+    const earlier = this.#asked.get(sent.key) ?? [];
+    return earlier.length >= due ? earlier.at(-1)?.answer : undefined;
+  }
+
+  /** Whether a request asks something that the clean run never did. */
+  isNew({ topic }: Sent): boolean {
+    return !this.#clean.some((other) => other.topic === topic);
+  }
+
+  #cleanWith(key: string): Sent[] {
+    return this.#clean.filter((other) => other.key === key);
+  }
+
+  #release(held: Sent): Promise<unknown> {
+    this.#held = undefined;
+    this.note(held);
+    const { method, url, headers, body } = held.input;
+    const init = { method, headers, body: body.length > 0 ? body : undefined };
+    return this.#releasing = this.#fetch(url, init)
+      .then((response) => response.body?.cancel());
+  }
+}
+
+function isWhole({ exchange, answer }: Sent, delivery: Delivery): boolean {
+  const read = (status: number, chunks: Uint8Array[]) =>
+    decodeResponse(exchange!.codec, status, new Headers(), concatBytes(chunks));
+  const chunks = delivery.chunks.map(({ data }) => toBytes(data));
+  const got = read(delivery.status, chunks);
+  const sound = read(answer!.status, answer!.chunks);
+  return !delivery.failure && !got.error &&
+    isDeepStrictEqual(got.reply.parts, sound.reply.parts);
+}

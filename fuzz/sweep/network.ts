@@ -1,0 +1,181 @@
+import { setImmediate } from "node:timers/promises";
+import type { Delivery } from "../../wire/delivery/delivery.ts";
+import { Transfer } from "../../wire/delivery/transfer.ts";
+import { type Fetch, readFetchInput } from "../../wire/fetch_input.ts";
+import type { Plan } from "./cases.ts";
+import { Ledger } from "./ledger.ts";
+import { deliverAgain, deliverError, spoil } from "./spoil.ts";
+import {
+  describeRequest,
+  type IsOpen,
+  type Sent,
+  tapResponse,
+  toAnswer,
+} from "./traffic.ts";
+
+/** What a network tells the run that it belongs to. */
+export interface NetworkEvents {
+  /** Aborts the caller's signal. Says whether the agent was given it. */
+  abort(): boolean;
+  /** A stall begins. `over` aborts once the agent lets go or asks again. */
+  stall(over: AbortSignal): void;
+  /** The agent has sent this many requests, and will be answered no more. */
+  runaway(count: number): void;
+}
+
+/** A loop of retries may never yield to a timer, so requests are counted too. */
+const MAX_CLEAN_REQUESTS = 10_000;
+/** Faults after which a server other than a model's has not seen the request. */
+const UNSEEN = /^(?:refuse|\d+)$/;
+
+/** Stands between the agent and the subject for one run, and injects its fault. */
+export class Network {
+  readonly sent: Sent[] = [];
+  /** Whether the agent went on to ask something that the clean run did not. */
+  strayed = false;
+  readonly #subject: Fetch;
+  readonly #plan?: Plan;
+  readonly #events: NetworkEvents;
+  readonly #ledger: Ledger;
+  readonly #maxRequests: number;
+  readonly #bodies = new Map<number, IsOpen>();
+  /** Ends the faulted request, as if its caller had. */
+  readonly #cutOff = new AbortController();
+  readonly #stall = new AbortController();
+  #stalled = false;
+  #queue: Promise<unknown> = Promise.resolve();
+  #count = 0;
+  #closed = false;
+
+  constructor(
+    subject: Fetch,
+    events: NetworkEvents,
+    clean: readonly Sent[],
+    plan?: Plan,
+  ) {
+    this.#subject = subject;
+    this.#events = events;
+    this.#plan = plan;
+    this.#ledger = new Ledger(subject, clean);
+    this.#maxRequests = plan ? 100 + 10 * clean.length : MAX_CLEAN_REQUESTS;
+  }
+
+  readonly fetch: Fetch = async (resource, init) => {
+    if (++this.#count > this.#maxRequests) {
+      this.#events.runaway(this.#maxRequests);
+      return new Promise<never>(() => {});
+    }
+    const input = await readFetchInput(resource, init);
+    // In turn, since loading a codec must not let a later request overtake.
+    const sent =
+      await (this.#queue = this.#queue.then(() =>
+        describeRequest(input)
+      )) as Sent;
+    const number = this.sent.push(sent);
+    try {
+      if (this.#closed) this.#cutOff.signal.throwIfAborted();
+      return number === this.#plan?.case.request
+        ? await this.#strike(sent, number, this.#plan)
+        : await this.#pass(sent, number, init);
+    } catch (error) {
+      if (!this.#closed) throw error;
+      // The run has been given up on, and no client retries a 400.
+      return this.#deliver(deliverError(400, sent.exchange), sent, number);
+    }
+  };
+
+  /** The numbers of the requests whose bodies are neither read nor cancelled. */
+  openBodies(): number[] {
+    return [...this.#bodies].filter(([, isOpen]) => isOpen()).map(([n]) => n);
+  }
+
+  /** Fails what is in flight and whatever comes later, so that the agent stops. */
+  close(): void {
+    this.#closed = true;
+    this.#cutOff.abort();
+  }
+
+  async #pass(
+    sent: Sent,
+    number: number,
+    init?: RequestInit,
+  ): Promise<Response> {
+    const struck = number > (this.#plan?.case.request ?? Infinity);
+    if (struck && this.#stalled) this.#stall.abort();
+    this.strayed ||= struck && this.#ledger.isNew(sent);
+    const earlier = struck ? await this.#ledger.catchUp(sent) : undefined;
+    const repeat = () => this.#deliver(deliverAgain(earlier!), sent, number);
+    if (earlier && sent.exchange) return repeat();
+    // Any other server sees a repeat, since it may charge twice for it.
+    const response = await this.#forward(sent, init);
+    if (earlier && response.status === 400) {
+      // A cassette's miss: it has that answer only once.
+      await response.body?.cancel();
+      sent.answer = earlier;
+      return repeat();
+    }
+    sent.answer = toAnswer(response);
+    const [tapped, isOpen] = tapResponse(response, sent.answer, sent.input);
+    this.#bodies.set(number, isOpen);
+    return tapped;
+  }
+
+  #forward(sent: Sent, init?: RequestInit): Promise<Response> {
+    const { method, url, headers, body, signal, redirect } = sent.input;
+    this.#ledger.note(sent);
+    const content = body.length > 0 ? body : undefined;
+    return this.#subject(
+      url,
+      { ...init, method, headers, body: content, signal, redirect },
+    );
+  }
+
+  async #strike(sent: Sent, number: number, plan: Plan): Promise<Response> {
+    if (sent.exchange || UNSEEN.test(plan.case.fault)) {
+      sent.answer = this.#ledger.cleanAnswer(sent, number);
+    } else {
+      // The worst case for a tool: the server acts, and its answer is lost.
+      const response = await this.#forward(sent);
+      sent.answer = toAnswer(response);
+      sent.answer.chunks.push(new Uint8Array(await response.arrayBuffer()));
+    }
+    const delivery = spoil(sent.answer, plan, sent.exchange);
+    if (sent.exchange) await this.#ledger.hold(sent, delivery);
+    // Not `AbortSignal.any()`, whose signal Node 20 may collect while it is in use.
+    const { signal } = sent.input;
+    const follow = () => this.#cutOff.abort(signal!.reason);
+    if (signal?.aborted) follow();
+    signal?.addEventListener("abort", follow, { once: true });
+    return this.#deliver(delivery, sent, number, this.#cutOff.signal);
+  }
+
+  #deliver(
+    delivery: Delivery,
+    { input }: Sent,
+    number: number,
+    signal = input.signal,
+  ): Promise<Response> {
+    const transfer = new Transfer({ signal }, {
+      clock: { sleep: () => this.#abort() },
+      keepAlive: (waiting) => {
+        this.#stalled = true;
+        waiting.addEventListener("abort", () => this.#stall.abort());
+        return Promise.resolve(this.#events.stall(this.#stall.signal));
+      },
+      // Asking for the news makes it watch even a body that comes in one piece.
+      onEnd: () => this.#bodies.delete(number),
+    });
+    // A body with no bytes, or on a dead connection, holds nothing open.
+    if (delivery.chunks.length > 0 && delivery.failure?.type !== "reset") {
+      this.#bodies.set(number, () => transfer.state === "unread");
+    }
+    return transfer.toResponse(delivery, input.url);
+  }
+
+  async #abort(): Promise<void> {
+    // First the agent deals with what it has been sent, then with the abort.
+    await setImmediate();
+    if (!this.#events.abort()) this.#cutOff.abort();
+    await setImmediate();
+  }
+}

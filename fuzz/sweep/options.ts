@@ -1,0 +1,121 @@
+import type { Clock } from "../../runtime/clock.ts";
+import {
+  checkOptions,
+  listOf,
+  ofType,
+  oneOf,
+  type OptionChecks,
+} from "../../wire/check_options.ts";
+import type { Fetch } from "../../wire/fetch_input.ts";
+import { FAULTS, type SweepCase, type SweepFault } from "./cases.ts";
+import { KINDS } from "./report.ts";
+
+/** What answers the agent's requests: a fake model, a cassette or your own. */
+export interface SweepSubject {
+  /** Answers a request, in the same way in every run. */
+  fetch: Fetch;
+  /** Releases and verifies. Only the clean run has to pass. */
+  close(): unknown;
+  /** Is called in place of `close()` after a fault, so that nothing is saved. */
+  discard?(): unknown;
+}
+
+/** What a run is given besides `fetch`. */
+export interface SweepContext<Subject> {
+  /** What `setup` made for this run. */
+  readonly subject: Subject;
+  /**
+   * The caller's signal, which the `abort` fault aborts. If the run never reads
+   * this, the fault makes `fetch` fail with an `AbortError` instead.
+   */
+  readonly signal: AbortSignal;
+}
+
+/** How one run ended. */
+export interface SweepRun<Result> {
+  /** The fault. The clean run has none. */
+  case?: SweepCase;
+  /** Whether `run` gave a result or threw. */
+  outcome: "resolved" | "rejected";
+  /** What it gave. */
+  result?: Result;
+  /** What it threw. */
+  error?: unknown;
+}
+
+/** Options for {@linkcode sweepFaults}. */
+export interface SweepOptions<Subject extends SweepSubject, Result> {
+  /** Makes a fresh subject for each run, with any state of your own on it. */
+  setup: () => Subject | PromiseLike<Subject>;
+  /** Runs the agent to its end through `fetch`, and gives its result. */
+  run: (
+    fetch: Fetch,
+    context: SweepContext<Subject>,
+  ) => Result | PromiseLike<Result>;
+  /** Must hold after every run that ends. It fails by throwing or by `false`. */
+  invariant?: (subject: Subject, run: SweepRun<Result>) => unknown;
+  /** Whether a result is as good as the clean one. @default deep strict equality */
+  equals?: (result: Result, clean: Result) => boolean;
+  /** The faults to inject. @default all; `stall` only with `stallLimitMs` */
+  faults?: readonly SweepFault[];
+  /** The id of the one case to run, such as `2:cut@3`. */
+  only?: string;
+  /**
+   * Failures to tolerate, each a kind and a case in which `*` stands for
+   * anything: `wrongResult 2:cut@*`. One that no longer happens is an error.
+   *
+   * @default []
+   */
+  known?: readonly string[];
+  /** The most faulted runs. A larger space is sampled. @default 2000 */
+  maxRuns?: number;
+  /** Picks the sample. @default 0 */
+  seed?: number;
+  /** How long a run may take, stalls aside, before it has hung. @default 5000 */
+  timeoutMs?: number;
+  /** How long the agent may wait on a silent connection. @default no limit */
+  stallLimitMs?: number;
+  /** What both limits are timed by. @default the system's clock */
+  clock?: Clock;
+}
+
+const POSITIVE = [
+  "a number above 0",
+  (value: unknown) => typeof value === "number" && value > 0,
+] as const;
+const KNOWN = new RegExp(`^(?:${Object.keys(KINDS).join("|")}) \\S+$`);
+
+const CHECKS: OptionChecks = {
+  setup: ofType("function"),
+  run: ofType("function"),
+  invariant: ofType("function"),
+  equals: ofType("function"),
+  faults: listOf(oneOf(...FAULTS)),
+  only: ofType("string"),
+  known: listOf([
+    `a kind (${Object.keys(KINDS).join(", ")}), a space and a case`,
+    (value) => typeof value === "string" && KNOWN.test(value),
+  ]),
+  maxRuns: ["at least 1", (value) => typeof value === "number" && value >= 1],
+  seed: ["an integer", Number.isInteger],
+  timeoutMs: POSITIVE,
+  stallLimitMs: POSITIVE,
+  clock: ofType("object"),
+};
+
+/** Refuses options with a mistake, before anything runs. */
+export function checkSweepOptions<Subject extends SweepSubject, Result>(
+  options: SweepOptions<Subject, Result>,
+): void {
+  checkOptions(options, CHECKS, "sweep faults");
+  const { setup, run, faults, only, stallLimitMs } = options;
+  if (!setup || !run) {
+    throw new TypeError("Cannot sweep faults: give both setup and run");
+  }
+  const stalls = faults?.includes("stall") || only?.includes(":stall");
+  if (stalls && stallLimitMs === undefined) {
+    throw new TypeError(
+      "Cannot sweep faults: a stall needs stallLimitMs to be judged by",
+    );
+  }
+}

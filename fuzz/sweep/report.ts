@@ -1,0 +1,133 @@
+import { indent } from "../../fakes/explain.ts";
+import { maskText } from "../../fakes/mask.ts";
+import { printable } from "../../wire/printable.ts";
+import type { SweepCase } from "./cases.ts";
+
+/** A way for a run to fail. */
+export type SweepFailureKind =
+  /** It resolved, to something other than the clean run's result. */
+  | "wrongResult"
+  /** It broke the `invariant`. */
+  | "invariant"
+  /** It outlasted `timeoutMs`, or kept sending requests. */
+  | "hang"
+  /** It outlasted `stallLimitMs` on a silent connection. */
+  | "stall"
+  /** It left a rejection unhandled, or an exception uncaught. */
+  | "unhandled"
+  /** It left a body neither read to its end nor cancelled. */
+  | "leak";
+
+/** One way in which one run failed. */
+export interface SweepFailure {
+  /** How it failed. */
+  kind: SweepFailureKind;
+  /** The fault that caused it. */
+  case: SweepCase;
+  /** What was seen. */
+  message: string;
+  /** What the invariant threw, or what went unhandled. */
+  error?: unknown;
+}
+
+/** A failure, before it is tied to a case. */
+export type Finding = Omit<SweepFailure, "case">;
+
+/** What a sweep did and found. */
+export interface SweepReport {
+  /** How many requests the clean run made. */
+  requests: number;
+  /** How many cases there are. */
+  cases: number;
+  /** How many of them were run. */
+  runs: number;
+  /** The runs that gave the clean run's result. */
+  recovered: number;
+  /** The runs that rejected. */
+  rejected: number;
+  /**
+   * The runs that went on to ask something that the clean run never did, for
+   * which the script or cassette may have had no fitting answer.
+   */
+  strayed: number;
+  /** The failures that `known` does not list, the smallest case first. */
+  failures: SweepFailure[];
+  /** The failures that it does list. */
+  known: SweepFailure[];
+  /** The entries of `known` whose cases all ran, and none failed so. */
+  stale: string[];
+}
+
+/** The heading for each kind of failure, the gravest first. */
+export const KINDS: Record<SweepFailureKind, string> = {
+  wrongResult: "resolved to a different result",
+  invariant: "broke the invariant",
+  hang: "hung",
+  stall: "outlasted the stall limit",
+  unhandled: "left an error unhandled",
+  leak: "left a body open",
+};
+
+const MAX_TEXT = 600;
+const MAX_IDS = 8;
+
+/** A sweep found failures. Its message is the report, for people. */
+export class SweepError extends Error {
+  /** Always `"SweepError"`. */
+  override readonly name = "SweepError";
+  /** The same as data. */
+  declare readonly report: SweepReport;
+
+  /** Creates the error. */
+  constructor(message: string, report: SweepReport) {
+    super(message);
+    // Not enumerable, or runners would print every failure after the summary.
+    Object.defineProperty(this, "report", { value: report });
+  }
+}
+
+/** An error as text that is safe to show. */
+export function describeError(error: unknown): string {
+  const { name = "Error", message } = Object(error);
+  const text = maskText(message ? `${name}: ${message}` : String(error));
+  return printable(
+    text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text,
+  );
+}
+
+/** The failures by kind, each kind with its smallest case and how to rerun it. */
+export function formatReport(report: SweepReport, note: string): string {
+  const { failures, stale, runs } = report;
+  const failed = new Set(failures.map((failure) => failure.case.id)).size;
+  const groups = Object.entries(KINDS).flatMap(([kind, heading]) => {
+    const group = failures.filter((failure) => failure.kind === kind);
+    if (group.length === 0) return [];
+    const [smallest] = group;
+    const details = [
+      `smallest: ${smallest.case.description}`,
+      indent(smallest.message),
+      `rerun it: only: "${smallest.case.id}"`,
+      `cases: ${listCases(group)}`,
+      `tolerate them: known: [${toPatterns(group).join(", ")}]`,
+    ];
+    return `${kind}: ${group.length} ${heading}\n${indent(details.join("\n"))}`;
+  });
+  const fixed = stale.map((entry) =>
+    `No run failed as "${entry}" says: remove it from known`
+  );
+  const summary = `The agent failed under ${failed} of ${runs} faults${note}`;
+  return printable([summary, ...groups, ...fixed].join("\n\n"));
+}
+
+function listCases(group: readonly SweepFailure[]): string {
+  const ids = group.slice(0, MAX_IDS).map((failure) => failure.case.id);
+  const rest = group.length - ids.length;
+  return ids.join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+function toPatterns(group: readonly SweepFailure[]): string[] {
+  const patterns = group.map(({ kind, case: { id } }) =>
+    `"${kind} ${id.replace(/@.*/, "@*")}"`
+  );
+  return [...new Set(patterns)];
+}

@@ -1,0 +1,64 @@
+import { applyFault } from "../../wire/delivery/apply_fault.ts";
+import { jsonResponse } from "../../wire/codec.ts";
+import {
+  deliverWhole,
+  type Delivery,
+  splitChunks,
+  takeBytes,
+} from "../../wire/delivery/delivery.ts";
+import { scriptedError } from "../../wire/delivery/scripted_error.ts";
+import { concatBytes } from "../../wire/bytes.ts";
+import type { Exchange } from "../../wire/exchange.ts";
+import type { Plan } from "./cases.ts";
+import type { Answer } from "./traffic.ts";
+
+/** An answer, delivered as it first was. */
+export function deliverAgain({ status, headers, chunks }: Answer): Delivery {
+  // Copies, since a reader may keep a chunk's memory for itself.
+  const copies = chunks.map((chunk) => ({ data: new Uint8Array(chunk) }));
+  return { status, headers, chunks: copies };
+}
+
+/** An answer with a case's fault in it. A pause marks where to abort. */
+export function spoil(
+  answer: Answer,
+  { case: { fault, afterEvents }, afterBytes }: Plan,
+  exchange: Exchange | undefined,
+): Delivery {
+  const sound = deliverAgain(answer);
+  // Only a stream's error event needs the protocol, and is planned only with one.
+  const apply = (spoiler: Parameters<typeof applyFault>[1]) =>
+    applyFault(sound, spoiler, exchange!);
+  switch (fault) {
+    case "429":
+    case "500":
+    case "503":
+      return deliverError(Number(fault), exchange);
+    case "502":
+      return apply({ type: "html" });
+    case "bytes":
+      return { ...sound, chunks: splitChunks(sound.chunks, () => 1) };
+    case "streamError":
+      return apply({ type: fault, afterEvents });
+    case "abort": {
+      if (afterBytes === undefined) return { ...sound, waitMs: 1 };
+      const rest = concatBytes(answer.chunks).slice(afterBytes);
+      const head = takeBytes(sound.chunks, afterBytes);
+      return { ...sound, chunks: [...head, { data: rest, waitMs: 1 }] };
+    }
+    default:
+      return apply({ type: fault, afterBytes });
+  }
+}
+
+/** An error in the provider's envelope, which asks for no wait before a retry. */
+export function deliverError(status: number, exchange?: Exchange): Delivery {
+  return deliverWhole(
+    exchange?.codec.encodeError(scriptedError({ status }), exchange.call) ??
+      jsonResponse(
+        { error: { message: `Error ${status}` } },
+        { "retry-after": "0" },
+        status,
+      ),
+  );
+}

@@ -1,0 +1,223 @@
+import { setTimeout } from "node:timers/promises";
+import { indent } from "../../fakes/explain.ts";
+import {
+  divertStrayErrors,
+  type StrayErrors,
+} from "../../runtime/stray_errors.ts";
+import { preview } from "../../wire/printable.ts";
+import { wildcard } from "../../wire/wildcard.ts";
+import { FAULTS, listCases, type Plan, sampleCases } from "./cases.ts";
+import { type Comparer, compareWith } from "./compare_results.ts";
+import {
+  checkSweepOptions,
+  type SweepOptions,
+  type SweepSubject,
+} from "./options.ts";
+import {
+  describeError,
+  type Finding,
+  formatReport,
+  SweepError,
+  type SweepFailure,
+  type SweepReport,
+} from "./report.ts";
+import type { Sent } from "./traffic.ts";
+import { runTrial, type Trial } from "./trial.ts";
+
+/** Each hang costs the whole of `timeoutMs`, so a sweep stops after this many. */
+const MAX_HANGS = 3;
+/** How long the last run's stray errors are waited for. */
+const LAST_CALL_MS = 10;
+
+/** Unhandled errors belong to the whole process, so sweeps take turns. */
+let turn: Promise<unknown> | undefined;
+
+/**
+ * Runs a scenario once cleanly, then once more for every fault at every point of
+ * every request. Each time the agent must give the clean result or reject.
+ *
+ * @param options The scenario, and how to judge it.
+ * @returns What was run, if nothing failed.
+ * @throws {SweepError} If a run gave another result, hung, left an error
+ * unhandled or a body open, or broke the invariant.
+ * @throws {Error} If the clean run fails, or makes no request.
+ *
+ * @example An agent that takes a cut stream for a whole one
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import OpenAI from "openai";
+ * import { fakeModel } from "@rehearse/kit/fakes";
+ * import { sweepFaults } from "@rehearse/kit/fuzz";
+ *
+ * const sweep = sweepFaults({
+ *   setup: () => fakeModel(["It is 31 C"]),
+ *   faults: ["cut"],
+ *   async run(fetch) {
+ *     const stream = await new OpenAI({ fetch, apiKey: "unused" }).responses
+ *       .create({ model: "gpt-5", input: "Madrid?", stream: true });
+ *     let text = "";
+ *     for await (const event of stream) {
+ *       if (event.type === "response.output_text.delta") text += event.delta;
+ *     }
+ *     return text;
+ *   },
+ * });
+ *
+ * await assert.rejects(sweep, /rerun it: only: "1:cut@0"/);
+ * ```
+ */
+export async function sweepFaults<Subject extends SweepSubject, Result>(
+  options: SweepOptions<Subject, Result>,
+): Promise<SweepReport> {
+  checkSweepOptions(options);
+  const sweeping = Promise.resolve(turn).then(async () => {
+    const strays = divertStrayErrors();
+    try {
+      return await sweep(options, strays);
+    } finally {
+      strays.restore();
+    }
+  });
+  turn = sweeping.catch(() => {});
+  return await sweeping;
+}
+
+async function sweep<Subject extends SweepSubject, Result>(
+  options: SweepOptions<Subject, Result>,
+  strays: StrayErrors,
+): Promise<SweepReport> {
+  const { known = [], maxRuns = 2000, seed = 0 } = options;
+  const baseline = known.map(wildcard);
+  const isKnown = (kind: string, id: string) =>
+    baseline.some((pattern) => pattern.test(`${kind} ${id}`));
+
+  const clean = await runTrial(options, strays);
+  const compare = compareWith(cleanResult(clean, isKnown), options.equals);
+  const all = planCases(clean.sent, options);
+  const plans = sampleCases(all, maxRuns, seed);
+  const counts = { recovered: 0, rejected: 0, strayed: 0 };
+  const done = new Map<Plan, Finding[]>();
+  let hangs = 0;
+  for (const plan of plans) {
+    const { run, findings, strayed } = await runTrial(
+      options,
+      strays,
+      clean.sent,
+      plan,
+    );
+    done.set(plan, findings);
+    counts.strayed += Number(strayed);
+    if (run?.outcome === "rejected") counts.rejected++;
+    else if (run !== undefined) {
+      const message = compare(run.result!);
+      if (message === undefined) counts.recovered++;
+      else findings.push({ kind: "wrongResult", message });
+    } else if (findings.at(-1)!.kind === "hang") {
+      if (!isKnown("hang", plan.case.id) && ++hangs === MAX_HANGS) break;
+    }
+  }
+  await setTimeout(LAST_CALL_MS);
+  // The clean run may have left something unhandled since.
+  cleanResult(clean, isKnown);
+
+  const found = [...done].flatMap(([plan, findings]) =>
+    findings.filter(({ kind }, i) =>
+      findings.findIndex((other) => other.kind === kind) === i
+    ).map((finding): SweepFailure => ({ ...finding, case: plan.case }))
+  );
+  const failures = found.filter((it) => !isKnown(it.kind, it.case.id));
+  if (failures.some(({ kind }) => kind === "wrongResult")) {
+    checkRepeatable(await runTrial(options, strays, clean.sent), compare);
+  }
+  const skipped = listCases(clean.sent, FAULTS).map((plan) => plan.case.id);
+  const ran = new Set([...done.keys()].map((plan) => plan.case.id));
+  const report: SweepReport = {
+    requests: clean.sent.length,
+    cases: all.length,
+    runs: done.size,
+    ...counts,
+    failures,
+    known: found.filter((it) => isKnown(it.kind, it.case.id)),
+    stale: findStale(known, found, skipped.filter((id) => !ran.has(id))),
+  };
+  if (failures.length + report.stale.length === 0) return report;
+  const notes = [
+    plans.length < all.length
+      ? `, sampled from ${all.length} with seed: ${seed}`
+      : "",
+    done.size < plans.length ? `; the sweep stopped after ${hangs} hangs` : "",
+  ];
+  throw new SweepError(formatReport(report, notes.join("")), report);
+}
+
+/** The clean run's result, if that run is fit to judge the others by. */
+function cleanResult<Result>(
+  { run, findings, unverified, sent }: Trial<Result>,
+  isKnown: (kind: string, id: string) => boolean,
+): Result {
+  const finding = findings.find(({ kind }) => !run || !isKnown(kind, "clean"));
+  // The subject's complaint, such as a miss, explains what the agent threw.
+  const errors = [run?.outcome === "rejected" && run, unverified]
+    .flatMap((failed) => failed ? [failed.error] : []);
+  const problems = [
+    ...finding ? [`${finding.kind}: ${finding.message}`] : [],
+    ...errors.map(describeError),
+  ];
+  if (sent.length === 0) {
+    problems.push("It made no request through the fetch that run was given");
+  }
+  if (problems.length === 0) return run!.result!;
+  throw new Error(
+    `Cannot sweep faults: the run with no fault failed\n${
+      indent(problems.join("\n"))
+    }`,
+    { cause: errors[0] ?? finding?.error },
+  );
+}
+
+function planCases(
+  clean: readonly Sent[],
+  { only, faults = FAULTS, stallLimitMs }: Pick<
+    SweepOptions<SweepSubject, unknown>,
+    "only" | "faults" | "stallLimitMs"
+  >,
+): Plan[] {
+  const wanted = faults.filter((fault) => fault !== "stall" || stallLimitMs);
+  const plans = listCases(clean, wanted)
+    .filter((plan) => only === undefined || plan.case.id === only);
+  if (plans.length > 0) return plans;
+  throw new RangeError(
+    only === undefined
+      ? "Cannot sweep faults: none of the faults applies to any request"
+      : `Cannot sweep faults: there is no case ${preview(only)}\n` +
+        "The scenario may have changed: sweep without only",
+  );
+}
+
+/** A result that differs by itself would be blamed on every harmless fault. */
+function checkRepeatable<Result>(
+  { run }: Trial<Result>,
+  compare: Comparer<Result>,
+): void {
+  const difference = compare(run?.result as Result);
+  if (difference === undefined) return;
+  throw new Error(
+    "Cannot sweep faults: two runs with no fault gave different results\n" +
+      `${indent(difference.replace("\nfaulted:", "\nagain:  "))}\n` +
+      "Keep ids, times and earlier runs' state out of the result, or give equals",
+  );
+}
+
+/** The entries that match no failure, nor any case that was not run. */
+function findStale(
+  known: readonly string[],
+  found: readonly SweepFailure[],
+  skipped: readonly string[],
+): string[] {
+  return known.filter((entry) => {
+    const [kind, id] = entry.split(" ");
+    const pattern = wildcard(id);
+    return id !== "clean" && !skipped.some((other) => pattern.test(other)) &&
+      !found.some((it) => it.kind === kind && pattern.test(it.case.id));
+  });
+}
