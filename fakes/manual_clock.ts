@@ -1,4 +1,5 @@
 import type { Clock } from "../runtime/clock.ts";
+import { afterMicrotasks } from "./after_microtasks.ts";
 
 /** Options for {@linkcode manualClock}. */
 export interface ManualClockOptions {
@@ -162,21 +163,5 @@ function abortable(
       undo();
       reject(this.reason);
     }
-  });
-}
-
-/**
- * Resolves once every chain of promises has run out. A message does this
- * without a timer, which a runner's fake timers would hold back.
- */
-function afterMicrotasks(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      port2.close();
-      resolve();
-    };
-    port2.postMessage(undefined);
   });
 }

@@ -1,5 +1,6 @@
 /**
- * Fake providers that answer from a script, and refuse as the real ones do.
+ * Fake providers that answer from a script, and refuse as the real ones do;
+ * with fake tools, a tool driver, an observer, assertions and a manual clock.
  *
  * @example
  * ```ts
@@ -21,7 +22,32 @@
  * @module
  */
 export { type FakeModel, fakeModel } from "./fake_model.ts";
+export {
+  type ManualClock,
+  manualClock,
+  type ManualClockOptions,
+} from "./manual_clock.ts";
+export { type CallSource, expectCalls } from "./observe/expect_calls.ts";
+export {
+  observe,
+  type ObservedEvent,
+  type ObservedRequest,
+  type ObserveOptions,
+  type Observer,
+} from "./observe/observe.ts";
 export { loadScript } from "./script/load_script.ts";
+export {
+  type DrivenCall,
+  driveTools,
+  type DriveToolsOptions,
+  type ToolStep,
+} from "./tools/drive_tools.ts";
+export {
+  type FakeTool,
+  fakeTool,
+  type FakeToolOptions,
+  type ToolAnswer,
+} from "./tools/fake_tool.ts";
 
 export type { Clock } from "../runtime/clock.ts";
 export type {
@@ -49,6 +75,15 @@ export type { Json, JsonObject } from "../wire/json.ts";
 export type { ProtocolName } from "../wire/protocols.ts";
 export type { ErrorKind, ProviderError } from "../wire/provider_error.ts";
 export type { ModelAddress, ModelListenOptions } from "./address.ts";
+export type {
+  CallAssertions,
+  CalledToolOptions,
+  EmittedOptions,
+  NeverSentOptions,
+  Times,
+  TokenBudget,
+} from "./observe/call_assertions.ts";
+export type { FailureKind } from "./observe/verdict.ts";
 export type { FakeModelOptions } from "./options.ts";
 export type {
   Outcome,
@@ -69,3 +104,11 @@ export type {
   ScriptedToolCall,
   Step,
 } from "./script/step.ts";
+export type { FrameworkTool } from "./tools/framework_tool.ts";
+export type {
+  SchemaIssue,
+  SchemaResult,
+  StandardSchema,
+  ToolParameters,
+} from "./tools/input_schema.ts";
+export type { ToolContext, ToolOutcome, ToolRun } from "./tools/tool_run.ts";
