@@ -1,4 +1,4 @@
-import { ASYNC_DISPOSE } from "../runtime/dispose.ts";
+import { ASYNC_DISPOSE, dispose } from "../runtime/dispose.ts";
 import type { Fetch } from "../wire/fetch_input.ts";
 import type { CassetteOptions } from "./options.ts";
 import { Tape } from "./tape.ts";
@@ -59,6 +59,6 @@ export function toCassette(tape: Tape): Cassette {
     fetch: tape.fetch,
     close,
     discard: () => tape.discard(),
-    [ASYNC_DISPOSE]: close,
+    [ASYNC_DISPOSE]: () => dispose(close),
   };
 }

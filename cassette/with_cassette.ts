@@ -50,11 +50,7 @@ export async function withCassette<T>(
   const tape = await Tape.open(path, options);
   let result: T;
   try {
-    // Awaited inside, since an SDK's lazy promise starts work when it is awaited.
-    result = await runInFetchContext(
-      tape,
-      async () => await test(toCassette(tape)),
-    );
+    result = await runInFetchContext(tape, () => test(toCassette(tape)));
   } catch (error) {
     await tape.discard();
     mention(tape.failures[0], error);

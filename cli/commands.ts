@@ -2,8 +2,36 @@ import type { CommandTable } from "./command.ts";
 
 /** The commands of `rehearse`, in the order of its help. */
 export const COMMANDS: CommandTable = {
+  record: {
+    summary: "Record the cassettes that a manifest lists",
+    load: () => import("./commands/record.ts"),
+  },
+  audit: {
+    summary: "Find secrets, strays and stale recordings among cassettes",
+    load: () => import("./commands/audit.ts"),
+  },
+  show: {
+    summary: "Show a cassette as a conversation",
+    load: () => import("./commands/show.ts"),
+  },
+  diff: {
+    summary: "Show what changed between two cassettes' conversations",
+    load: () => import("./commands/diff.ts"),
+  },
+  convert: {
+    summary: "Convert recordings to Rehearse's YAML, or to a script",
+    load: () => import("./commands/convert.ts"),
+  },
+  drift: {
+    summary: "Find where the fakes differ from your recordings",
+    load: () => import("./commands/drift.ts"),
+  },
+  cost: {
+    summary: "Count the tokens and price of cassettes",
+    load: () => import("./commands/cost.ts"),
+  },
   serve: {
-    summary: "Serve a scripted model to programs in any language",
+    summary: "Serve a script or a cassette to programs in any language",
     load: () => import("./commands/serve.ts"),
   },
 };

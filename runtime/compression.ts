@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import zlib from "node:zlib";
 import { Decompress } from "fzstd";
 import { type Bytes, concatBytes } from "../wire/bytes.ts";
@@ -20,14 +21,20 @@ export function decompress(bytes: Bytes, coding: string): Bytes | undefined {
   }
   if (coding === "zstd" && magic === 0x28b5) return unzstd(bytes);
   // The other two have no magic number, so only trying tells.
+  if ((coding !== "br" && coding !== "deflate") || isUtf8(bytes)) {
+    return undefined;
+  }
   try {
-    if (coding === "br") {
-      return asBytes(zlib.brotliDecompressSync(bytes, LIMITED));
-    }
-    if (coding !== "deflate") return undefined;
-    return (magic & 0x8f00) === 0x0800 && magic % 31 === 0
-      ? asBytes(zlib.inflateSync(bytes, FORGIVING))
-      : asBytes(zlib.inflateRawSync(bytes, LIMITED));
+    const wrapped = (magic & 0x8f00) === 0x0800 && magic % 31 === 0;
+    const inflate = wrapped ? zlib.inflateSync : zlib.inflateRawSync;
+    const plain = (coding === "br" ? zlib.brotliDecompressSync : inflate)(
+      bytes,
+      LIMITED,
+    );
+    // Other bytes can pass for the start of a stream, and give a few of noise.
+    const noise = plain.length < bytes.length &&
+      !(plain.length > 0 && isUtf8(plain));
+    return noise ? undefined : asBytes(plain);
   } catch (error) {
     if ((error as { code?: string }).code === "ERR_BUFFER_TOO_LARGE") {
       throw error;

@@ -22,7 +22,10 @@ const ours = new WeakSet<object>();
  * The global is replaced once and never restored. Outside any context it is the
  * `fetch` that it replaced, so a client that holds on to it works in every test.
  */
-export function runInFetchContext<T>(context: FetchContext, work: () => T): T {
+export async function runInFetchContext<T>(
+  context: FetchContext,
+  work: () => T | PromiseLike<T>,
+): Promise<T> {
   const storage = contexts ??= new AsyncLocalStorage();
   if (!ours.has(globalThis.fetch)) {
     const replaced = globalThis.fetch;
@@ -32,7 +35,23 @@ export function runInFetchContext<T>(context: FetchContext, work: () => T): T {
     ours.add(globalThis.fetch = Object.assign(dispatch, replaced));
   }
   guardUndici(storage);
-  return storage.run(context, work);
+  try {
+    // Awaited inside, since an SDK's lazy promise starts when it is awaited.
+    return await storage.run(context, async () => await work());
+  } finally {
+    if ("Deno" in globalThis) await storage.run(undefined, resetEventLoop);
+  }
+}
+
+let resets = 0;
+
+/**
+ * In Deno 2.9, loading a module leaves the importer's async context on the event
+ * loop itself, and the next test would start inside this one's. Loading another
+ * from outside any context undoes that.
+ */
+function resetEventLoop(): Promise<unknown> {
+  return import(`data:text/javascript,${resets++}`);
 }
 
 /** Runs `work` where the global `fetch` is the real one. */

@@ -35,7 +35,7 @@ export function readFetchInput(
   const method = init?.method?.toUpperCase() ?? "GET";
   const body = init?.body ?? undefined;
   const simple = typeof body === "string"
-    ? method === "POST" || method === "PUT"
+    ? method !== "GET" && method !== "HEAD"
     : body === undefined;
   if (!plain || !simple) return readRequest(input, init);
   init?.signal?.throwIfAborted();

@@ -1,15 +1,17 @@
 import type { Clock } from "../../runtime/clock.ts";
 import { concatBytes } from "../../wire/bytes.ts";
+import { decodeResponse, openExchange } from "../../wire/exchange.ts";
 import { type FetchInput, untilAborted } from "../../wire/fetch_input.ts";
 import { fetchedResponse } from "../../wire/fetched_response.ts";
 import { bodyStream } from "../body_stream.ts";
 import { abortFailure, toFailure } from "../failure.ts";
-import { toBody } from "../format/body.ts";
+import { contentOf, toBody } from "../format/body.ts";
 import { decompressMessage } from "../format/decompress_message.ts";
 import {
   type Failure,
   type HeaderLists,
   headerOf,
+  type StoredRequest,
   type StoredResponse,
   toHeaderLists,
 } from "../format/document.ts";
@@ -99,7 +101,10 @@ export class Capture {
    *
    * @param timing Whether to keep every chunk's size and delay.
    */
-  async toStored(uri: string, timing: boolean): Promise<StoredResponse> {
+  async toStored(
+    request: StoredRequest,
+    timing: boolean,
+  ): Promise<StoredResponse> {
     const type = headerOf(this.#headers, "content-type");
     const sizes = this.#chunks.map(({ length }) => length);
     const stored: StoredResponse = await decompressMessage({
@@ -109,7 +114,11 @@ export class Capture {
       failure: this.#failure,
     });
     const { body, headers } = stored;
-    const framing = framingOf(stored, uri);
+    const framing = framingOf(stored, request.uri);
+    // SDKs let go of a stream at its last event, often before it has closed.
+    if (framing && this.#aborter.signal.aborted) {
+      if (await isComplete(request, stored)) stored.failure = undefined;
+    }
     if (framing === "sse" && "text" in body && !stored.failure) {
       stored.cut = missingLineEnds(body.text) !== "" || undefined;
     }
@@ -162,4 +171,18 @@ export class Capture {
     this.#wake?.();
     this.#finish();
   }
+}
+
+/** Whether a stream has reached the last event of its protocol. */
+async function isComplete(
+  { method, uri }: StoredRequest,
+  { status, body }: StoredResponse,
+): Promise<boolean> {
+  const headers = new Headers();
+  const exchange = await openExchange(
+    { method, url: new URL(uri), headers },
+    "",
+  );
+  return exchange !== undefined &&
+    decodeResponse(exchange.codec, status, headers, contentOf(body)).complete;
 }

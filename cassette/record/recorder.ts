@@ -54,7 +54,7 @@ export class Recorder {
     for (const [request, capture] of this.#captures.splice(0)) {
       interactions.push({
         request: await decompressMessage(request),
-        response: await capture.toStored(request.uri, timing),
+        response: await capture.toStored(request, timing),
         recordedAt,
       });
     }

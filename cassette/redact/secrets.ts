@@ -79,7 +79,9 @@ function spellings(character: string): string {
     bytes.toString("hex").replace(/../g, (hex) => `%(?:25)?${anyCase(hex)}`),
     units.join(""),
   ];
-  if (/[^A-Za-z0-9]/.test(character)) {
+  // Each level of JSON doubles it, and any more belong to the next character.
+  if (character === "\\") forms.unshift("\\\\{8}|\\\\{4}|\\\\{2}");
+  else if (/[^A-Za-z0-9]/.test(character)) {
     const escaped = JSON.stringify(character).slice(1, -1).replace(/^\\/, "");
     forms.unshift(`\\\\{1,15}${escapeRegExp(escaped)}`);
     forms.push(`&#(?:0*${code}|[xX]0*${anyCase(code.toString(16))});`);
