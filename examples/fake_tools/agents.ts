@@ -72,5 +72,6 @@ export async function askAgents(
     model: "gpt-5",
     tools: [weather],
   });
-  return String((await runner.run(agent, QUESTION)).finalOutput);
+  const result = await runner.run(agent, QUESTION);
+  return result.interruptions.length > 0 ? "" : String(result.finalOutput);
 }

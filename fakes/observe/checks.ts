@@ -119,8 +119,12 @@ export function checkToolCalls(
   );
   if (problem === undefined || misses.length === 0) return problem;
   const list = listSome(misses, ({ number, path, left, right }) => {
+    // Masking comes first, as a secret that has been cut short would be missed.
     const hide = (value: unknown) =>
-      maskValue(typeof value === "string" ? mask(value) : value, path);
+      tryParseJson(JSON.stringify(
+        maskValue(value, path),
+        (_, item) => typeof item === "string" ? mask(item) : item,
+      ));
     const [expected, received] = previewPair(hide(left), hide(right));
     return `reply ${number}, ${path.replace("body", "input")}\n` +
       `  expected: ${expected}\n  received: ${received}`;

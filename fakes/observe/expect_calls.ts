@@ -3,7 +3,7 @@ import { preview, printable } from "../../wire/printable.ts";
 import { checkFields } from "../check_fields.ts";
 import type { ReceivedRequest } from "../received_request.ts";
 import { findDifferences } from "../script/pattern.ts";
-import { PATTERN } from "../script/shapes.ts";
+import { ANSWER, PATTERN } from "../script/shapes.ts";
 import type { CallAssertions } from "./call_assertions.ts";
 import {
   checkCount,
@@ -35,16 +35,7 @@ interface Records {
 }
 
 const FAILURE_KINDS = [
-  "invalidRequest",
-  "authentication",
-  "permission",
-  "notFound",
-  "rateLimit",
-  "quota",
-  "contentFilter",
-  "contextLength",
-  "server",
-  "overloaded",
+  ...ANSWER.fields!.error.fields!.kind.enum!,
   "network",
   "aborted",
   "incomplete",

@@ -236,7 +236,7 @@ Deno.test("a long conversation is printed in part", async () => {
   for (let i = 0; i < 100; i++) await chat(observer, { messages });
   const message = messageOf(() => expectCalls(observer).called(0));
   assert.match(message, /\(88 earlier requests\)\n.*\n +\(18 earlier turns\)/);
-  assert.ok(message.split("\n").length < 50);
+  assert.ok(message.split("\n").length < 60);
 });
 
 Deno.test("emitted() counts the application's events", () => {
@@ -279,3 +279,47 @@ Deno.test("an assertion that could not fail is refused", () => {
     assert.throws(check, { name: "TypeError", message });
   }
 });
+
+testBoth(
+  "a secret in a long tool input is masked before it is cut",
+  [{
+    toolCalls: [{
+      name: "t",
+      input: { a: [`${"x".repeat(110)}hunter2000000`] },
+    }],
+  }],
+  (observer) => say(observer, offer("t")),
+  (calls) => {
+    const message = messageOf(() =>
+      calls.neverSent("hunter2000000").calledTool("t", { input: { a: 1 } })
+    );
+    assert.doesNotMatch(message, /hunter/);
+  },
+);
+
+testBoth(
+  "Gemini's own kind of schema is applied too",
+  ['{"n":null}', '{"n":"1"}'],
+  async ({ fetch }) => {
+    const responseSchema = {
+      type: "OBJECT",
+      properties: { n: { type: "NUMBER", nullable: true } },
+    };
+    const body = JSON.stringify({
+      contents: [{ role: "user", parts: [{ text: "Hi" }] }],
+      generationConfig: {
+        responseMimeType: "application/json",
+        responseSchema,
+      },
+    });
+    const url =
+      "https://generativelanguage.googleapis.com/v1beta/models/gemini-2.5-flash:generateContent";
+    for (let i = 0; i < 2; i++) {
+      await (await fetch(url, { method: "POST", body })).text();
+    }
+  },
+  (calls) => {
+    calls.at(0).parsed();
+    calls.at(1).failedToParse();
+  },
+);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { openCassette } from "../../cassette/mod.ts";
 import { chat, CHAT_URL, chatInit, say } from "../../tests/support/chat.ts";
 import { clients } from "../../tests/support/clients/mod.ts";
 import { runToolLoop } from "../../tests/support/clients/tool_loop.ts";
@@ -156,4 +157,39 @@ Deno.test("other traffic passes through whole, and is on record", async () => {
 
 Deno.test("observe() refuses what is no fetch", () => {
   assert.throws(() => observe(fakeModel([])), /such as model\.fetch/);
+});
+
+for (const [name, client] of Object.entries(clients)) {
+  Deno.test(`no body seems open after streams from a socket (${name})`, async () => {
+    await using model = fakeModel([call, "31 C"]);
+    const { url } = await model.listen();
+    const observer = observe(async (input, init) => {
+      const request = new Request(input, init);
+      const { pathname, search } = new URL(request.url);
+      const { method, headers } = request;
+      const body = await request.text();
+      return fetch(url + pathname + search, { method, headers, body });
+    });
+    const own = await client({ fetch: observer.fetch });
+    await runToolLoop(own, { stream: true });
+    expectCalls(observer).leftNoBodyOpen().calledTools(["weather"])
+      .answeredBy(observer.requests[0].dialect, 2);
+  });
+}
+
+Deno.test("a cassette's replay is observed as its recording was", async () => {
+  const folder = await Deno.makeTempDir();
+  await using model = fakeModel([call, "31 C"]);
+  try {
+    for (const options of [{ mode: "once", fetch: model.fetch }, {}]) {
+      await using tape = await openCassette(`${folder}/loop.yaml`, options);
+      const observer = observe(tape.fetch);
+      const client = await clients.anthropic({ fetch: observer.fetch });
+      await runToolLoop(client, { stream: true });
+      expectCalls(observer).answeredBy("anthropic", 2).calledTools(["weather"])
+        .withinTokens(500).leftNoBodyOpen();
+    }
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
 });

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { ChatAnthropic } from "@langchain/anthropic";
 import { RunnableLambda } from "@langchain/core/runnables";
 import { createReactAgent } from "@langchain/langgraph/prebuilt";
 import { ChatOpenAI } from "@langchain/openai";
 import { RunContext, tool } from "@openai/agents";
+import { generateText, isStepCount, streamText } from "ai";
 import * as v from "valibot";
 import { z } from "zod";
 import { fakeModel, fakeTool } from "../mod.ts";
@@ -168,4 +171,43 @@ Deno.test("a fake tool is a LangChain runnable", async () => {
   const [error] = await tool.batch([{}], {}, { returnExceptions: true });
   assert.ok(error instanceof TypeError);
   assert.equal(tool.getName(), "double");
+});
+
+for (const create of [createAnthropic, createGoogleGenerativeAI]) {
+  Deno.test(`a fake tool serves streamText() with no warning (${create.name})`, async () => {
+    await using model = fakeModel([script[0], "Four"]);
+    const id = create === createAnthropic
+      ? "claude-sonnet-4-6"
+      : "gemini-2.5-pro";
+    const tools = { double: double() };
+    const result = streamText({
+      model: create({ fetch: model.fetch, apiKey: "unused" })(id),
+      tools,
+      stopWhen: isStepCount(2),
+      prompt: "Double 2",
+    });
+    assert.equal(await result.text, "Four");
+    assert.deepEqual(await result.warnings, []);
+    assert.equal(tools.double.calls[0].result, 4);
+  });
+}
+
+Deno.test("a call that the AI SDK resumes after approval runs once", async () => {
+  await using model = fakeModel(script);
+  const result = ({ n }) => n * 2;
+  using double = fakeTool("double", { input, result, needsApproval: true });
+  const ask = (messages) =>
+    generateText({
+      model: createAnthropic({ fetch: model.fetch, apiKey: "unused" })(
+        "claude-sonnet-4-6",
+      ),
+      tools: { double },
+      messages: [{ role: "user", content: "Double 2" }, ...messages],
+    });
+  const { content, responseMessages } = await ask([]);
+  assert.deepEqual(double.calls, []);
+  const { approvalId } = content.at(-1);
+  const yes = { type: "tool-approval-response", approvalId, approved: true };
+  await ask([...responseMessages, { role: "tool", content: [yes] }]);
+  assert.equal(double.calls.length, 1);
 });
