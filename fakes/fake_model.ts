@@ -1,8 +1,10 @@
 import { systemClock } from "../runtime/clock.ts";
+import { ASYNC_DISPOSE, dispose } from "../runtime/dispose.ts";
 import type { Listener } from "../runtime/listen.ts";
 import type { Delivery } from "../wire/delivery/delivery.ts";
 import { Transfer } from "../wire/delivery/transfer.ts";
 import { type Fetch, readFetchInput } from "../wire/fetch_input.ts";
+import { fetchedResponse } from "../wire/fetched_response.ts";
 import { printable } from "../wire/printable.ts";
 import {
   addressOf,
@@ -78,12 +80,8 @@ export function fakeModel(
     requests: model.provider.requests,
     listen: (options) => model.listen(options),
     close,
-    // Compilers fall back on the registered symbol where there is no other.
-    [
-      (Symbol.asyncDispose ??
-        Symbol.for("Symbol.asyncDispose")) as typeof Symbol.asyncDispose
-    ]: close,
-  } as FakeModel;
+    [ASYNC_DISPOSE]: () => dispose(close),
+  };
 }
 
 function keepAlive(signal: AbortSignal): Promise<void> {
@@ -97,6 +95,8 @@ class Model {
   /** The attempts that `onRequest` has not been told of. */
   readonly #open = new Set<Attempt>();
   readonly #listeners: Promise<Listener>[] = [];
+  /** Read now, as the global may be about to become this model's own. */
+  readonly #platformFetch: Fetch = globalThis.fetch;
   #released?: Promise<void>;
 
   constructor(script: Script, options: FakeModelOptions) {
@@ -110,6 +110,13 @@ class Model {
   ): Promise<Response> {
     const sent = await readFetchInput(input, init);
     const { method, url, headers, body: content } = sent;
+    // These reach no provider. SDKs fetch one to find their `FormData` class.
+    if (url.startsWith("data:") || url.startsWith("blob:")) {
+      const local = await (0, this.#platformFetch)(url, { method });
+      // They never read it, which Deno's tests would report as a leak.
+      const body = new Uint8Array(await local.arrayBuffer());
+      return fetchedResponse(body, local, url);
+    }
     const [transfer, delivery] = await this.#answer(
       { method, url: new URL(url), headers, content, listening: false },
       sent,

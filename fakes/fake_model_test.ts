@@ -208,9 +208,28 @@ Deno.test("importing the entry point loads no codec, server, YAML parser or vali
     const statements = /^(?:import|export) (?!type )[^;(]*?from "(.+)";/gm;
     for (const [, name] of source.matchAll(statements)) {
       if (name.startsWith(".")) loaded.add(new URL(name, href).href);
-      else assert.match(name, /^(node:buffer|eventsource-parser)$/, href);
+      else {assert.match(
+          name,
+          /^(node:(assert|buffer|util)|eventsource-parser)$/,
+          href,
+        );}
     }
   }
   const mods = [...loaded].filter((href) => /wire\/\w+\/mod.ts/.test(href));
   assert.deepEqual(mods.map((href) => href.split("/").at(-2)), ["framing"]);
+});
+
+Deno.test("data: and blob: URLs are fetched as ever, and are no request", async () => {
+  const platform = globalThis.fetch;
+  const blob = URL.createObjectURL(new Blob(["two"]));
+  await using model = fakeModel([]);
+  globalThis.fetch = model.fetch;
+  try {
+    assert.equal(await (await fetch("data:,one")).text(), "one");
+    assert.equal(await (await fetch(new Request(blob))).text(), "two");
+  } finally {
+    globalThis.fetch = platform;
+    URL.revokeObjectURL(blob);
+  }
+  assert.deepEqual(model.requests, []);
 });

@@ -405,8 +405,6 @@ Deno.test("Anthropic counts the tokens that a reply then reports, and lists mode
 
 Deno.test("an Anthropic file is uploaded, inspected, used, listed and deleted", async () => {
   await using model = fakeModel(["Read"]);
-  // With this, the SDK does not probe its `fetch` with a `data:` URL.
-  Object.assign(model.fetch, { Response });
   const client = connect(model);
   const { files } = client;
   const upload = (name: string) =>
