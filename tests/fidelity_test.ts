@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { CORPUS, readCorpus } from "../scripts/fidelity/corpus.ts";
 import { formatReport } from "../scripts/fidelity/format_report.ts";
 import { measureFidelity } from "../scripts/fidelity/measure.ts";
-import { encodeBody } from "../scripts/fidelity/sample.ts";
+import { encodeBody } from "../cassette/reading/drift/sample.ts";
 import { SCRIPTED_REPLIES } from "../scripts/fidelity/scripted_replies.ts";
 import { toBytes, toText } from "../wire/bytes.ts";
 import { openExchange } from "../wire/exchange.ts";

@@ -1,4 +1,8 @@
 import {
+  describeNovelty,
+  outermost,
+} from "../../cassette/reading/drift/novelties.ts";
+import {
   findMissing,
   findNovelties,
   mergeOutlines,
@@ -11,12 +15,16 @@ import {
   type ResponseForm,
   stepsOf,
 } from "../../wire/response_form.ts";
-import type { Tally } from "./report.ts";
-import { encodeBody, type Sample } from "./sample.ts";
+import type { Tally } from "../../cassette/reading/drift/tally.ts";
+import {
+  encodeBody,
+  type Sample,
+} from "../../cassette/reading/drift/sample.ts";
 import { makeUpOf, SCRIPTED_REPLIES } from "./scripted_replies.ts";
+import type { SecondOpinion } from "./second_opinion.ts";
 
 /** A response of ours, with a real one like it if the corpus has any. */
-interface Trial {
+export interface Trial {
   source: string;
   ours: ResponseForm;
   counterpart?: ResponseForm;
@@ -26,7 +34,10 @@ interface Trial {
 export type Vouch = (novelty: Novelty) => boolean;
 
 /** Gives each scripted reply to a real request that got a reply like it. */
-function scriptedTrials(samples: readonly Sample[], tally: Tally): Trial[] {
+export function scriptedTrials(
+  samples: readonly Sample[],
+  tally: Tally,
+): Trial[] {
   const answered = samples.filter(({ generated }) => generated);
   if (answered.length === 0) return [];
   return Object.entries(SCRIPTED_REPLIES).flatMap(([name, reply]) => {
@@ -53,22 +64,6 @@ function scriptedTrials(samples: readonly Sample[], tally: Tally): Trial[] {
   });
 }
 
-/** Leaves out what lies inside a field, or a type, that is itself new. */
-function outermost(novelties: readonly Novelty[]): Novelty[] {
-  const prefixes = novelties.flatMap(({ kind, path, word }) => {
-    if (kind === "field") return [`${path}.`, `${path}[`, `${path}<`];
-    return path.endsWith(".type") ? `${path.slice(0, -5)}<${word}>` : [];
-  });
-  return novelties.filter(({ path }) =>
-    !prefixes.some((prefix) => path.startsWith(prefix))
-  );
-}
-
-function describe({ kind, path, word }: Novelty): string {
-  if (kind === "field") return path;
-  return kind === "type" ? `${path} as ${word}` : `${path} = "${word}"`;
-}
-
 /**
  * Compares our responses with the real ones of one provider: its streams, or
  * its buffered responses to one operation. `evidence` is what they are held to.
@@ -77,6 +72,7 @@ export function compareSamples(
   samples: readonly Sample[],
   evidence: readonly Sample[],
   vouch: Vouch,
+  opinion: SecondOpinion,
   tally: Tally,
 ): void {
   const [provider] = samples;
@@ -108,25 +104,50 @@ export function compareSamples(
       const section = found ? "findings" : "unverified";
       tally.add(section, provider, kind, scope + detail, source);
     };
-    const novelties = findNovelties(ours.outline, known);
+    /** Lists what other recordings dispute as unverified, and gives the rest. */
+    const undisputed = <T>(
+      differences: readonly T[],
+      isDisputed: (difference: T) => boolean,
+      word: (difference: T) => string,
+    ) =>
+      differences.filter((one) => {
+        if (!isDisputed(one)) return true;
+        add(false, "disputed", word(one));
+        return false;
+      });
+    const novelties = undisputed(
+      findNovelties(ours.outline, known),
+      (one) => opinion.shows(one, ours.outline.fields.get(one.path)!),
+      describeNovelty,
+    );
     const invented = novelties.filter((one) =>
       // The SDK's types say nothing about another provider's own words.
       counterpart || (standing === "own" && !vouch(one))
     );
     for (const one of outermost(invented)) {
-      add(true, `invented ${one.kind}`, describe(one));
+      add(true, `invented ${one.kind}`, describeNovelty(one));
     }
     for (const one of outermost(novelties)) {
       if (invented.includes(one)) continue;
-      add(false, (vouch(one) ? "" : "undeclared ") + one.kind, describe(one));
+      add(
+        false,
+        (vouch(one) ? "" : "undeclared ") + one.kind,
+        describeNovelty(one),
+      );
     }
-    const strange = ours.order === undefined
-      ? []
-      : stepsOf(ours.order).filter((step) => !steps.has(step));
+    const strange = undisputed(
+      ours.order ? stepsOf(ours.order).filter((step) => !steps.has(step)) : [],
+      (step) => opinion.takes(step),
+      String,
+    );
     const judged = ordered && counterpart !== undefined;
     for (const step of strange) add(judged, "event order", step);
     if (counterpart === undefined) continue;
-    const missing = findMissing(ours.outline, counterpart.outline, usual);
+    const missing = undisputed(
+      findMissing(ours.outline, counterpart.outline, usual),
+      (path) => opinion.omits(known.fields.get(path)!),
+      (path) => `no ${path}`,
+    );
     for (const path of missing) add(true, "missing field", path);
     tally.count(provider, "fields", invented.length + missing.length === 0);
     if (judged) tally.count(provider, "ordered", strange.length === 0);

@@ -4,7 +4,7 @@ import {
   type Provider,
   type Report,
   type Row,
-} from "./report.ts";
+} from "../../cassette/reading/drift/tally.ts";
 
 const nameOf = ({ protocol, dialect }: Provider): string =>
   `${protocol} ${dialect}`;
@@ -37,7 +37,9 @@ function list(entries: readonly Entry[]): string[] {
   return sorted(entries).map((entry) => {
     const { kind, detail, sources: [first, ...others] } = entry;
     const more = others.length > 0 ? ` and ${others.length} more` : "";
-    return `  ${nameOf(entry)}: ${kind}: ${detail}\n      ${first}${more}`;
+    return `  ${nameOf(entry)}: ${kind}: ${
+      detail.slice(0, 200)
+    }\n      ${first}${more}`;
   });
 }
 

@@ -1,9 +1,10 @@
 import { mergeOutlines } from "../../wire/field_paths.ts";
 import { compareSamples, type Vouch } from "./compare.ts";
-import { type Recording, Replay } from "./replay.ts";
-import { type Report, Tally } from "./report.ts";
-import type { Sample } from "./sample.ts";
+import { type Recording, Replay } from "../../cassette/reading/drift/replay.ts";
+import { type Report, Tally } from "../../cassette/reading/drift/tally.ts";
+import type { Sample } from "../../cassette/reading/drift/sample.ts";
 import { sdkDeclares } from "./sdk_words.ts";
+import { SecondOpinion } from "./second_opinion.ts";
 
 /** Vouches for the words of a protocol's SDK, and of any of its recordings. */
 function vouchFrom(samples: readonly Sample[]): Vouch {
@@ -16,6 +17,8 @@ function vouchFrom(samples: readonly Sample[]): Vouch {
   return (one) =>
     one.kind === "type" || declared(one) || recorded.has(one.word);
 }
+
+const forms = (samples: readonly Sample[]) => samples.map(({ real }) => real);
 
 function groups(
   samples: readonly Sample[],
@@ -46,7 +49,13 @@ export async function measureFidelity(
       for (const own of groups(alike, ({ dialect }) => dialect)) {
         // Unknown hosts are no one provider, so the whole protocol judges them.
         const evidence = own[0].standing === "unknown" ? alike : own;
-        compareSamples(own, evidence, vouch, tally);
+        const provider = all.filter((one) => one.dialect === own[0].dialect);
+        const opinion = new SecondOpinion(
+          forms(evidence),
+          forms(provider),
+          forms(all),
+        );
+        compareSamples(own, evidence, vouch, opinion, tally);
       }
     }
   }

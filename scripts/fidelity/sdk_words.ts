@@ -49,6 +49,9 @@ export function sdkDeclares(
     Array.from(types.matchAll(pattern), (match) => match[1]);
   const fields = new Set(words(/(\w+)["']?\??:/g).map(fold));
   const values = new Set(words(/["']([\w.:-]+)["']/g));
-  return ({ kind, word }) =>
-    values.has(word) || (kind === "field" && fields.has(fold(word)));
+  // A map that the SDK leaves open admits any key.
+  const maps = new Set(words(/(\w+)\??: \{\s*\[\w+: string\]: any;/g));
+  return ({ kind, path, word }) =>
+    values.has(word) || (kind === "field" &&
+      (fields.has(fold(word)) || maps.has(path.split(".").at(-2)!)));
 }

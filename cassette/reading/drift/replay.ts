@@ -1,18 +1,18 @@
-import type { RecordedExchange } from "../../cassette/recorded_exchanges.ts";
-import { toText } from "../../wire/bytes.ts";
-import { type Reply, textOf } from "../../wire/conversation.ts";
+import type { RecordedExchange } from "../../recorded_exchanges.ts";
+import { toText } from "../../../wire/bytes.ts";
+import { type Reply, textOf } from "../../../wire/conversation.ts";
 import {
   decodeResponse,
   type Exchange,
   openExchange,
-} from "../../wire/exchange.ts";
-import { asObject, type Json, tryParseJson } from "../../wire/json.ts";
-import { Memory } from "../../wire/memory.ts";
-import { recognise } from "../../wire/protocols.ts";
-import { formOf } from "../../wire/response_form.ts";
-import { checkRequest, type Refusal } from "../../wire/rule.ts";
-import { partsOfType } from "../../wire/turns.ts";
-import type { Measure, Provider, Section, Tally } from "./report.ts";
+} from "../../../wire/exchange.ts";
+import { asObject, type Json, tryParseJson } from "../../../wire/json.ts";
+import { Memory } from "../../../wire/memory.ts";
+import { recognise } from "../../../wire/protocols.ts";
+import { formOf } from "../../../wire/response_form.ts";
+import { checkRequest, type Refusal } from "../../../wire/rule.ts";
+import { partsOfType } from "../../../wire/turns.ts";
+import type { Measure, Provider, Section, Tally } from "./tally.ts";
 import { encodeBody, type Sample } from "./sample.ts";
 
 /** The interactions of one cassette, in order. */
@@ -58,14 +58,14 @@ export class Replay {
 
   async play(
     { path, interactions }: Recording,
-    wanted: (protocol: string) => boolean,
+    wanted: (protocol: string, index: number) => boolean,
   ): Promise<void> {
     const { outside } = this.#tally.report;
     for (const [i, interaction] of interactions.entries()) {
       const protocol = recognise(interaction.request)?.protocol.name;
       const { host } = interaction.request.url;
       if (protocol === undefined) outside[host] = (outside[host] ?? 0) + 1;
-      if (protocol === undefined || !wanted(protocol)) continue;
+      if (protocol === undefined || !wanted(protocol, i)) continue;
       this.#source = `${path}#${i + 1}`;
       this.#provider = { protocol, dialect: "-" };
       try {
@@ -129,7 +129,7 @@ export class Replay {
     if (real.message === undefined) {
       this.#add("findings", "does not decode", "an error without its message");
     } else if (refusal === undefined) {
-      this.#add("missed", String(status), real.message.slice(0, 110));
+      this.#add("missed", String(status), real.message);
     }
   }
 

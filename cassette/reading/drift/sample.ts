@@ -1,10 +1,10 @@
-import { type Bytes, concatBytes, toBytes } from "../../wire/bytes.ts";
-import type { FinishedReply } from "../../wire/codec.ts";
-import type { Reply } from "../../wire/conversation.ts";
-import type { Exchange } from "../../wire/exchange.ts";
-import { frameEvents } from "../../wire/framing/mod.ts";
-import type { ProtocolName } from "../../wire/protocols.ts";
-import type { ResponseForm } from "../../wire/response_form.ts";
+import { type Bytes, concatBytes, toBytes } from "../../../wire/bytes.ts";
+import type { FinishedReply } from "../../../wire/codec.ts";
+import type { Reply } from "../../../wire/conversation.ts";
+import type { Exchange } from "../../../wire/exchange.ts";
+import { frameEvents } from "../../../wire/framing/mod.ts";
+import type { ProtocolName } from "../../../wire/protocols.ts";
+import type { ResponseForm } from "../../../wire/response_form.ts";
 
 /** A real response, and what a fake gives in its place. */
 export interface Sample {

@@ -82,6 +82,6 @@ export class Tally {
       this.#entries.set(key, entry);
       this.report[section].push(entry);
     }
-    if (!entry.sources.includes(source)) entry.sources.push(source);
+    if (entry.sources.at(-1) !== source) entry.sources.push(source);
   }
 }

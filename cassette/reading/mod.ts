@@ -1,0 +1,31 @@
+/**
+ * Reads what was recorded. Each function loads its own code when first called.
+ *
+ * @module
+ */
+export { countCost } from "./count_cost.ts";
+export { diffCassettes } from "./diff_cassettes.ts";
+export { findDrift } from "./find_drift.ts";
+export {
+  readConversation,
+  showCassette,
+  type ShowOptions,
+} from "./show_cassette.ts";
+
+export type {
+  CassetteCost,
+  Cost,
+  CostReport,
+  ModelCost,
+} from "./cost/add_costs.ts";
+export type { CassetteDiff } from "./diff/compare_cassettes.ts";
+export type { ConversationChange } from "./diff/diff_texts.ts";
+export type { DriftFinding, DriftReport } from "./drift/measure_drift.ts";
+export type {
+  RepeatedTurns,
+  ShownBase,
+  ShownCassette,
+  ShownMessage,
+  ShownModelCall,
+  ShownTraffic,
+} from "./show/shown.ts";

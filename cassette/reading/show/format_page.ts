@@ -1,0 +1,115 @@
+import { type Content, Markup, markup } from "./markup.ts";
+import { PAGE_STYLE } from "./page_style.ts";
+import { pageCode, pageRow, pageTurn } from "./page_turns.ts";
+import { pageRaw, pageTimeline } from "./page_wire.ts";
+import type { ShownModelCall, ShownTraffic } from "./shown.ts";
+import type { Source, View } from "./view_recording.ts";
+import {
+  describeGap,
+  describeRepeat,
+  describeTotals,
+  describeUsage,
+  listSettings,
+  plural,
+} from "./words.ts";
+
+/** The page has no script, and could neither run nor fetch one. */
+const POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+
+/** One self-contained HTML page for some recordings. */
+export function formatPage(views: readonly View[]): string {
+  const paths = views.map(({ shown }) => shown.path);
+  const title = paths.length === 1
+    ? paths[0]
+    : plural(paths.length, "cassette");
+  const links = paths.map((path, i) =>
+    markup`<li><a href="#c${i + 1}">${path}</a></li>`
+  );
+  const contents = paths.length > 1 &&
+    markup`<nav><details><summary>${title}</summary><ol>${links}</ol></details></nav>`;
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${new Markup(PAGE_STYLE)}</style>
+</head>
+<body>
+${contents}${views.map((view, i) => pageCassette(view, `c${i + 1}`))}</body>
+</html>`.source;
+}
+
+function pageCassette({ shown, sources }: View, id: string): Markup {
+  const sections = shown.exchanges.map((exchange, i) =>
+    pageExchange(exchange, sources[i], id)
+  );
+  return markup`<article id="${id}"><h1>${shown.path}</h1><div class="note">${
+    describeTotals(shown)
+  }</div>\n${sections}</article>\n`;
+}
+
+function pageExchange(
+  exchange: ShownModelCall | ShownTraffic,
+  source: Source,
+  id: string,
+): Markup {
+  const { kind, number, method, url, status, failure, recordedAt } = exchange;
+  const bad = failure || (status ?? 0) >= 400 ||
+    (kind === "model" && !exchange.complete);
+  const facts = [
+    url && `${method} ${url}`,
+    kind === "model" ? exchange.stream && "streamed" : kind,
+    recordedAt,
+  ].filter(Boolean).join(" · ");
+  const rows = kind === "model"
+    ? pageCall(exchange, id)
+    : exchange.messages.map(({ direction, text }) =>
+      pageRow(direction === "send" ? "sent" : "received", pageCode(text))
+    );
+  const badge = status !== undefined &&
+    markup`<span class="status${bad ? " bad" : ""}">${status}</span>`;
+  const title = kind === "model" ? exchange.model : method;
+  return markup`<section id="${id}-${number}"><header><h2><a href="#${id}-${number}">#${number}</a> <span>${title}</span>${badge}</h2><div class="note">${facts}</div></header>
+${rows}${failure && pageRow("failure", failure)}${
+    kind !== "mcp" && pageTimeline(source)
+  }${pageRaw(source)}</section>\n`;
+}
+
+function pageCall(call: ShownModelCall, id: string): Content {
+  const { tools, turns, reply, error } = call;
+  const settings = listSettings(call.settings).join(" ");
+  const gap = describeGap(call);
+  const ending = [
+    reply?.usage && describeUsage(reply.usage),
+    reply?.finish && `finish: ${reply.finish}`,
+  ].filter(Boolean).join(" · ");
+  return [
+    tools.length > 0 && pageRow(
+      "tools",
+      markup`<details><summary>${
+        tools.map(({ name }) => name).join(", ")
+      }</summary>${
+        tools.map((tool) =>
+          pageCode(JSON.stringify({ ...tool, path: undefined }))
+        )
+      }</details>`,
+    ),
+    settings && pageRow("settings", settings),
+    turns.map((turn) =>
+      turn.role !== "repeated" ? pageTurn(turn) : pageRow(
+        "history",
+        markup`${
+          describeRepeat(turn)
+        }, from <a href="#${id}-${turn.from}">#${turn.from}</a>`,
+      )
+    ),
+    reply && pageTurn({ role: "assistant", parts: reply.parts }),
+    error &&
+    pageRow("error", markup`<p><b>${error.kind}</b> ${error.message}</p>`),
+    gap && pageRow("failure", gap),
+    ending && pageRow("usage", ending),
+  ];
+}

@@ -1,0 +1,40 @@
+import { toText } from "../../../wire/bytes.ts";
+import type { JsonObject } from "../../../wire/json.ts";
+import { type Body, toBody } from "../../format/body.ts";
+import type { Frame } from "../../format/document.ts";
+import { formOf } from "../../redact/uploads.ts";
+import { objectOf, payloadsOf } from "../payloads.ts";
+import type { ShownMessage } from "./shown.ts";
+
+/** A body as messages: one for each event of a stream or field of a form. */
+export function messagesOf(
+  direction: ShownMessage["direction"],
+  body: Body,
+): ShownMessage[] {
+  const texts =
+    formOf(body)?.map(({ name, filename, content }) =>
+      `${name}${filename ? ` (${filename})` : ""}: ${toText(content)}`
+    ) ?? (body.type === "json" ? [body.text] : payloadsOf(body));
+  return texts.map((text) => ({ direction, text }));
+}
+
+/** A connection's frames, with each run of `delta` events joined into one. */
+export function joinFrames(frames: readonly Frame[]): ShownMessage[] {
+  const runs: (ShownMessage & { event: JsonObject })[] = [];
+  for (const { direction, body } of frames) {
+    const readable = body.type === "binary" ? toBody(body.bytes) : body;
+    for (const message of messagesOf(direction, readable)) {
+      const event = objectOf(message.text);
+      const open = runs.at(-1)?.event;
+      if (
+        typeof event.delta === "string" && typeof open?.delta === "string" &&
+        open.type === event.type && open.item_id === event.item_id
+      ) open.delta += event.delta;
+      else runs.push({ ...message, event });
+    }
+  }
+  return runs.map(({ direction, text, event }) => ({
+    direction,
+    text: typeof event.delta === "string" ? JSON.stringify(event) : text,
+  }));
+}

@@ -1,0 +1,68 @@
+import { toBytes } from "../../../wire/bytes.ts";
+import type { Codec } from "../../../wire/codec.ts";
+import {
+  decodeEvents,
+  eventEnds,
+  type StreamEvent,
+} from "../../../wire/framing/mod.ts";
+import { encodeSse } from "../../../wire/framing/sse.ts";
+import { asString } from "../../../wire/json.ts";
+import { formOf } from "../../../wire/response_form.ts";
+import { contentOf } from "../../format/body.ts";
+import type { Interaction } from "../../format/document.ts";
+import { framingOf } from "../../replay/replay_response.ts";
+import { objectOf, payloadsOf } from "../payloads.ts";
+import type { Source } from "./view_recording.ts";
+
+/** One event of a stream, and when it came if that was recorded. */
+export interface Tick {
+  kind: string;
+  atMs?: number;
+}
+
+/** The events of a streamed response or a connection; none for anything else. */
+export function timelineOf({ stored, codec }: Source): Tick[] {
+  if ("debug" in stored) return [];
+  if ("request" in stored) return streamTicks(stored, codec);
+  const timed = stored.frames.some(({ offsetMs }) => offsetMs > 0);
+  return stored.frames.map(({ direction, frameType, body, offsetMs }) => {
+    const { type, method } = objectOf(payloadsOf(body)[0] ?? "");
+    const name = asString(type ?? method) ?? frameType;
+    return {
+      kind: `${direction === "send" ? "→" : "←"} ${name}`,
+      atMs: timed ? offsetMs : undefined,
+    };
+  });
+}
+
+function streamTicks(
+  { request, response }: Interaction,
+  codec?: Codec,
+): Tick[] {
+  const framing = framingOf(response, request.uri);
+  if (framing === undefined) return [];
+  const bytes = toBytes(contentOf(response.body));
+  const { chunks, delaysMs } = response;
+  const ends = eventEnds(framing, bytes);
+  // An SSE comment has an end of its own, but is no event.
+  const whole = framing === "sse" ? undefined : decodeEvents(framing, bytes);
+  let [chunk, received, atMs] = [0, 0, delaysMs?.[0] ?? 0];
+  return ends.flatMap((end, i) => {
+    while (received < end) {
+      received += chunks ? chunks[chunk] ?? Infinity : end - received;
+      chunk++;
+      atMs += delaysMs?.[chunk] ?? 0;
+    }
+    const events = whole?.slice(i, i + 1) ??
+      decodeEvents(framing, bytes.subarray(ends[i - 1] ?? 0, end));
+    return events.map((event) => ({
+      kind: kindOf(event, codec),
+      atMs: delaysMs && atMs,
+    }));
+  });
+}
+
+function kindOf(event: StreamEvent, codec?: Codec): string {
+  const order = codec && formOf(codec, encodeSse(event, "\n")).order;
+  return order?.[0] ?? event.event ?? "message";
+}

@@ -1,0 +1,125 @@
+import type { Codec } from "../../../wire/codec.ts";
+import type {
+  GrpcInteraction,
+  Interaction,
+  StoredResponse,
+  WsInteraction,
+} from "../../format/document.ts";
+import { redactDocument } from "../../redact/redact_document.ts";
+import { Redactor } from "../../redact/redactor.ts";
+import { loadRecording } from "../load_recording.ts";
+import { readModelCall } from "../model_call.ts";
+import { sumUsage } from "../sum_usage.ts";
+import { History } from "./history.ts";
+import { joinFrames, messagesOf } from "./messages.ts";
+import type { ShownCassette, ShownModelCall, ShownTraffic } from "./shown.ts";
+
+/** The request headers that say something, and never carry a credential. */
+const SHOWN_HEADERS = Object.fromEntries([
+  "accept",
+  "anthropic-beta",
+  "anthropic-version",
+  "content-type",
+  "openai-beta",
+  "user-agent",
+].map((name) => [name, true]));
+
+/** What an exchange was read from, redacted. */
+export interface Source {
+  stored: Interaction | GrpcInteraction | WsInteraction;
+  codec?: Codec;
+}
+
+/** A recording as it is shown, and the source of each of its exchanges. */
+export interface View {
+  shown: ShownCassette;
+  sources: Source[];
+}
+
+/** Reads a recording, takes out its credentials and assembles its conversation. */
+export async function viewRecording(path: string): Promise<View> {
+  const recording = await loadRecording(path);
+  const { http, grpc, ws } = await redactDocument(
+    recording,
+    new Redactor(),
+    SHOWN_HEADERS,
+  );
+  const exchanges: ShownCassette["exchanges"] = [];
+  const sources: Source[] = [];
+  const history = new History();
+  const begin = (stored: Source["stored"], codec?: Codec) => ({
+    number: sources.push({ stored, codec }),
+    recordedAt: stored.recordedAt || undefined,
+  });
+
+  for (const interaction of http) {
+    const { request, response } = interaction;
+    const call = await readModelCall(interaction);
+    const unanswered = response.failure?.during === "request";
+    const base = {
+      ...begin(interaction, call?.codec),
+      method: request.method.toUpperCase(),
+      url: request.uri,
+      status: unanswered ? undefined : response.status,
+      failure: describeFailure(response),
+    };
+    if (call?.answer === undefined) {
+      const messages = messagesOf("send", request.body)
+        .concat(messagesOf("recv", response.body));
+      exchanges.push({ kind: "http", ...base, messages });
+      continue;
+    }
+    const { protocol, dialect, request: { turns, ...asked } } = call;
+    const { reply, complete, error } = call.answer;
+    const replied = complete || reply.parts.length > 0;
+    const shown: ShownModelCall = {
+      kind: "model",
+      ...{ ...base, protocol, dialect, ...asked },
+      turns: history.fold(turns, base.number),
+      reply: replied ? reply : undefined,
+      complete,
+      error: unanswered ? undefined : error,
+    };
+    if (replied) history.addReply(reply.parts, base.number);
+    exchanges.push(shown);
+  }
+  for (const call of grpc) {
+    exchanges.push({ ...begin(call), ...showGrpc(call) });
+  }
+  for (const socket of ws) {
+    exchanges.push({
+      ...recording.transcript
+        ? { kind: "mcp", method: socket.uri }
+        : { kind: "websocket", method: "WS", url: socket.uri },
+      ...begin(socket),
+      messages: joinFrames(socket.frames),
+    });
+  }
+  const usage = sumUsage(
+    exchanges.map((one) => one.kind === "model" ? one.reply?.usage : undefined),
+  );
+  return { shown: { path, exchanges, usage }, sources };
+}
+
+function describeFailure({ failure, cut }: StoredResponse): string | undefined {
+  if (!failure) return cut ? "the stream ends inside an event" : undefined;
+  const { during, name, code, message } = failure;
+  return [`${name} during the ${during}`, code, message]
+    .filter(Boolean).join(": ");
+}
+
+function showGrpc(
+  { request, response, debug }: GrpcInteraction,
+): Omit<ShownTraffic, "number"> {
+  const { statusCode, statusMessage } = response;
+  return {
+    kind: "grpc",
+    method: request.method,
+    status: statusCode,
+    failure: statusCode === 0 ? undefined : new Redactor().text(statusMessage),
+    messages: messagesOf("send", request.body).concat(
+      messagesOf("recv", response.body),
+      messagesOf("recv", debug),
+    ),
+  };
+}

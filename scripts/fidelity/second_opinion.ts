@@ -1,0 +1,81 @@
+import type { Field, Novelty, Outline } from "../../wire/field_paths.ts";
+import { type ResponseForm, stepsOf } from "../../wire/response_form.ts";
+
+/** With fewer real responses than this, what they lack may be down to age. */
+const ENOUGH = 5;
+
+/** What an object is, wherever it stands: its `type`, or else its name. */
+function kindOf(place: string): string {
+  const path = place.replace(/<\*>$/, "");
+  const name = /<[^<]*>$/.exec(path)?.[0] ?? path.split(".").at(-1)!;
+  return name === "body" || name === "chunk" ? "response" : name;
+}
+
+/** A step without the types within its events. A chunk has no other name. */
+function untyped(step: string): string {
+  return step.replace(/(?<!chunk)\(.*?\)/g, "");
+}
+
+/**
+ * Providers add and drop fields over time, so one or two old recordings prove
+ * little. Where a comparison rests on so few, other recordings may dispute it.
+ */
+export class SecondOpinion {
+  readonly #evidence: readonly ResponseForm[];
+  readonly #outlines: readonly Outline[];
+  readonly #steps: ReadonlySet<string>;
+
+  /**
+   * @param evidence What our responses are held to.
+   * @param provider Every response of the same provider.
+   * @param protocol Every response of the same protocol.
+   */
+  constructor(
+    evidence: readonly ResponseForm[],
+    provider: readonly ResponseForm[],
+    protocol: readonly ResponseForm[],
+  ) {
+    this.#evidence = evidence;
+    this.#outlines = provider.map(({ outline }) => outline);
+    // A provider with one stream has no other to ask, so its protocol stands in.
+    const streams = evidence.length === 1 ? protocol : evidence;
+    this.#steps = new Set(
+      streams.flatMap(({ order = [] }) => stepsOf(order).map(untyped)),
+    );
+  }
+
+  /** Whether the provider shows a novelty on the same kind of object elsewhere. */
+  shows({ kind, word }: Novelty, field: Field): boolean {
+    return kind !== "type" && this.#isThin(field) &&
+      this.#outlines.flatMap((outline) => alike(outline, field))
+        .some(({ values }) => kind === "field" || values.has(word));
+  }
+
+  /** Whether the provider's other responses leave a field off such an object. */
+  omits(field: Field): boolean {
+    const others = this.#outlines.filter(({ places }) =>
+      !places.has(field.place) &&
+      [...places.keys()].some((place) => kindOf(place) === kindOf(field.place))
+    );
+    return this.#isThin(field) && others.length > 0 &&
+      others.every((outline) => alike(outline, field).length === 0);
+  }
+
+  /** Whether a step from an event that few streams have is taken elsewhere. */
+  takes(step: string): boolean {
+    const [from] = step.split(" -> ");
+    const streams = this.#evidence.filter(({ order }) => order?.includes(from));
+    return streams.length < ENOUGH && this.#steps.has(untyped(step));
+  }
+
+  #isThin({ place }: Field): boolean {
+    return this.#evidence.filter(({ outline }) => outline.places.has(place))
+      .length < ENOUGH;
+  }
+}
+
+function alike({ fields }: Outline, { name, place }: Field): Field[] {
+  return [...fields.values()].filter((other) =>
+    other.name === name && kindOf(other.place) === kindOf(place)
+  );
+}
