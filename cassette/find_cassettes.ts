@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import { listFiles } from "../runtime/list_files.ts";
 import { cannotRead, fileVersion, toPath } from "../runtime/read_text.ts";
 import { printable } from "../wire/printable.ts";
@@ -76,4 +76,10 @@ export function toFailedFile(path: string, error: unknown): FailedFile {
       ? printable(message)
       : cannotRead("cassette", path, message),
   };
+}
+
+/** Whether a path is a folder's own, or that of something under it. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

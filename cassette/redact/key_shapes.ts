@@ -14,14 +14,24 @@ const SHAPES = [
 
 // Base64, such as a signature or an image, holds any short prefix somewhere.
 // So a key must stand alone, although it may follow an escape such as `\n`.
-const PATTERN = new RegExp(
-  `(?=[acsexyghpAG])(?<=^|[^\\w+/-]|\\\\[nrt]|%[0-9A-F]{2})(?:${
-    SHAPES.map(({ source }) => source).join("|")
-  })(?![\\w+-])`,
-  "g",
+const PATTERN = between(
+  "(?<=^|[^\\w+/-]|\\\\[nrt]|%[0-9A-F]{2})",
+  "(?![\\w+-])",
 );
+// In binary formats, the tags and lengths around a string may look like letters.
+const IN_BYTES = between("(?<![\\w+/-]{4}|[a-z]{2})", "(?![\\w+-]{4})");
+
+function between(before: string, after: string): RegExp {
+  const shapes = SHAPES.map(({ source }) => source).join("|");
+  return new RegExp(`(?=[acsexyghpAG])${before}(?:${shapes})${after}`, "g");
+}
 
 /** Finds text that has the unmistakable shape of a provider's key. */
 export function findKeyShapes(text: string): Span[] {
   return matchSpans(text, PATTERN);
+}
+
+/** Finds the same in bytes, given as a character for each. */
+export function findKeyShapesInBytes(bytes: string): Span[] {
+  return [...findKeyShapes(bytes), ...matchSpans(bytes, IN_BYTES)];
 }

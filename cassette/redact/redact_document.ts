@@ -1,5 +1,6 @@
-import type { Document, Message } from "../format/document.ts";
+import type { Document, Extensible, Message } from "../format/document.ts";
 import { headerFilter, type HeaderRules } from "./headers.ts";
+import { redactData } from "./redact_data.ts";
 import type { Redactor } from "./redactor.ts";
 
 /**
@@ -18,41 +19,26 @@ export async function redactDocument(
   const keepReceived = redactor.keepHeaders;
   const { http, grpc, ws } = document;
 
-  const learn = async (
-    { headers, body }: Pick<Message, "headers" | "body">,
-    keep: typeof keepSent,
-  ) => {
-    const kept = keep(headers);
-    redactor.learnHeaders(Object.fromEntries(
-      Object.entries(headers).filter(([name]) => kept[name] !== headers[name]),
-    ));
-    await redactor.learnBody(body);
-  };
-  for (const { request, response } of [...http, ...grpc]) {
-    if ("uri" in request) redactor.learnUrl(request.uri);
-    await learn(request, keepSent);
-    await learn(response, keepReceived);
-  }
-  for (const { uri, headers, frames } of ws) {
-    redactor.learnUrl(uri);
-    await learn({ headers, body: { type: "none" } }, keepSent);
-    for (const { body } of frames) await redactor.learnBody(body);
-  }
+  await learnDocument(document, redactor, requestHeaders);
 
+  const extended = async <T extends Extensible>(item: T): Promise<T> =>
+    item.extra === undefined
+      ? item
+      : { ...item, extra: await redactData(item.extra, redactor) };
   const sent = async <T extends Message>(request: T): Promise<T> => ({
-    ...request,
+    ...await extended(request),
     headers: redactor.headers(keepSent(request.headers)),
     body: await redactor.requestBody(request.body),
   });
   const received = async <T extends Message>(response: T): Promise<T> => ({
-    ...response,
+    ...await extended(response),
     headers: redactor.headers(keepReceived(response.headers)),
     body: await redactor.body(response.body),
   });
   return {
-    ...document,
+    ...await extended(document),
     http: await mapInTurn(http, async ({ request, response, ...rest }) => ({
-      ...rest,
+      ...await extended(rest),
       request: { ...await sent(request), uri: redactor.url(request.uri) },
       response: {
         ...await received(response),
@@ -64,21 +50,54 @@ export async function redactDocument(
       },
     })),
     grpc: await mapInTurn(grpc, async (call) => ({
-      ...call,
+      ...await extended(call),
       request: await sent(call.request),
-      response: await received(call.response),
+      response: {
+        ...await received(call.response),
+        statusMessage: redactor.text(call.response.statusMessage),
+      },
       debug: await redactor.body(call.debug),
     })),
     ws: await mapInTurn(ws, async (socket) => ({
-      ...socket,
+      ...await extended(socket),
       uri: redactor.url(socket.uri),
       headers: redactor.headers(keepSent(socket.headers)),
       frames: await mapInTurn(socket.frames, async (frame) => ({
-        ...frame,
+        ...await extended(frame),
         body: await redactor.body(frame.body),
       })),
     })),
   };
+}
+
+/** Shows a redactor everything in a document that may be a credential. */
+export async function learnDocument(
+  { http, grpc, ws }: Document,
+  redactor: Redactor,
+  requestHeaders: HeaderRules,
+): Promise<void> {
+  const keepSent = headerFilter(requestHeaders);
+  const learn = async (
+    { headers, body }: Pick<Message, "headers" | "body">,
+    keep: typeof keepSent,
+  ) => {
+    const kept = keep(headers);
+    redactor.learnHeaders(Object.fromEntries(
+      Object.entries(headers).filter(([name]) => kept[name] !== headers[name]),
+    ));
+    redactor.learnHidden(Object.values(kept).flat().join("\n"));
+    await redactor.learnBody(body);
+  };
+  for (const { request, response } of [...http, ...grpc]) {
+    if ("uri" in request) redactor.learnUrl(request.uri);
+    await learn(request, keepSent);
+    await learn(response, redactor.keepHeaders);
+  }
+  for (const { uri, headers, frames } of ws) {
+    redactor.learnUrl(uri);
+    await learn({ headers, body: { type: "none" } }, keepSent);
+    for (const { body } of frames) await redactor.learnBody(body);
+  }
 }
 
 /** One at a time, so that only one body's working copies are alive at once. */

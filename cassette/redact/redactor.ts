@@ -3,13 +3,18 @@ import { encodeMultipart, type FormPart } from "../../wire/multipart.ts";
 import { type Body, contentOf, toBody } from "../format/body.ts";
 import type { HeaderLists } from "../format/document.ts";
 import { mapBodyTexts, type TextKind } from "./body_texts.ts";
+import { decodedForms } from "./decoded_forms.ts";
 import { findAcrossDeltas } from "./deltas.ts";
 import { credentialsIn, headerFilter, RESPONSE_HEADERS } from "./headers.ts";
-import { findKeyShapes } from "./key_shapes.ts";
+import { findKeyShapes, findKeyShapesInBytes } from "./key_shapes.ts";
 import { findPrivateHosts } from "./private_hosts.ts";
-import { secretFieldFinder, secretFieldPattern } from "./secret_fields.ts";
+import {
+  secretFieldFinder,
+  secretFieldPattern,
+  TYPE_NAME,
+} from "./secret_fields.ts";
 import { SecretParameters } from "./secret_parameters.ts";
-import { Secrets } from "./secrets.ts";
+import { DISTINCTIVE, Secrets } from "./secrets.ts";
 import { type Finder, replaceSpans, type Span } from "./spans.ts";
 import { BOUNDARY, formOf, isUpload, uploadMarker } from "./uploads.ts";
 
@@ -92,19 +97,42 @@ export class Redactor {
     return this.#patterns.parameters.has(name);
   }
 
+  /** Whether a field of a form or of JSON is a credential. */
+  isSecretField(name: string, value = ""): boolean {
+    return this.#patterns.fieldName.test(name) && !TYPE_NAME.test(value);
+  }
+
+  /** The credentials that a text holds encoded, or that opaque bytes hold. */
+  hiddenIn(text: string, kind?: TextKind): string[] {
+    // Without its zero bytes, UTF-16 reads as any other text.
+    const bytes = kind === "bytes" ? [text, text.replaceAll("\0", "")] : [];
+    return [...bytes, ...decodedForms(text)].flatMap((form) => [
+      ...findKeyShapesInBytes(form)
+        .map(({ start, end }) => form.slice(start, end)),
+      ...this.#patterns.fields(form).map(({ secret = "" }) => secret)
+        .filter(({ length }) => length >= DISTINCTIVE),
+    ]);
+  }
+
   learnHeaders(headers: HeaderLists): void {
     for (const secret of credentialsIn(headers)) this.#learn(secret);
   }
 
   learnUrl(url: string): void {
-    this.#learnSpans(this.#patterns.parameters.inUrl(url));
+    this.#learnSpans(this.findInUrl(url));
+    this.learnHidden(url);
+  }
+
+  learnHidden(text: string, kind?: TextKind): void {
+    for (const secret of this.hiddenIn(text, kind)) this.#learn(secret);
   }
 
   async learnBody(body: Body): Promise<void> {
     for (const part of formOf(body) ?? []) {
-      if (this.#isSecretField(part)) this.#learn(toText(part.content));
+      if (this.#isSecretPart(part)) this.#learn(toText(part.content));
     }
     await mapBodyTexts(body, (texts, kind) => {
+      this.learnHidden(texts.join("\n"), kind);
       if (kind === "bytes") return texts;
       this.#learnSpans(search(texts, kind, this.#findNamed).flat());
       return texts;
@@ -113,7 +141,7 @@ export class Redactor {
 
   /** Redacts a URL that is requested or redirected to. */
   url(url: string): string {
-    const spans = [...this.#patterns.parameters.inUrl(url), ...this.find(url)];
+    const spans = [...this.findInUrl(url), ...this.find(url)];
     return this.#rewrite(url, spans);
   }
 
@@ -136,7 +164,7 @@ export class Redactor {
   body(body: Body): Promise<Body> {
     return mapBodyTexts(body, (texts, kind) => {
       if (kind === "bytes") {
-        const spans = this.#secrets.find(texts[0]);
+        const spans = this.findKnown(texts[0]);
         return [replaceSpans(texts[0], spans, this.replacement)];
       }
       return search(texts, kind, this.find)
@@ -158,11 +186,22 @@ export class Redactor {
 
   /** Finds everything in a text that must not be stored. */
   readonly find: Finder = (text) => [
-    ...this.#findNamed(text),
-    ...this.#secrets.find(text),
-    ...findKeyShapes(text),
+    ...this.findCredentials(text),
     ...findPrivateHosts(text),
   ];
+
+  /** Finds the credentials in a text, by name, value and shape. */
+  readonly findCredentials: Finder = (text) => [
+    ...this.#findNamed(text),
+    ...this.findKnown(text),
+    ...findKeyShapes(text),
+  ];
+
+  /** Finds the secrets that were given or learnt. */
+  readonly findKnown: Finder = (text) => this.#secrets.find(text);
+
+  /** Finds what is a credential only in a URL that is requested. */
+  readonly findInUrl: Finder = (url) => this.#patterns.parameters.inUrl(url);
 
   readonly #findNamed: Finder = (text) => [
     ...this.#patterns.fields(text),
@@ -170,14 +209,14 @@ export class Redactor {
   ];
 
   async #partContent(part: FormPart): Promise<ReturnType<typeof contentOf>> {
-    if (this.#isSecretField(part)) return this.replacement;
+    if (this.#isSecretPart(part)) return this.replacement;
     return isUpload(part) && this.#options.uploads !== false
       ? await uploadMarker(part.content)
       : contentOf(await this.body(toBody(part.content)));
   }
 
-  #isSecretField(part: FormPart): boolean {
-    return !isUpload(part) && this.#patterns.fieldName.test(part.name);
+  #isSecretPart(part: FormPart): boolean {
+    return !isUpload(part) && this.isSecretField(part.name);
   }
 
   #rewrite(text: string, spans: Span[]): string {

@@ -16,7 +16,8 @@ const ENDS = "authorization|passwd|(?:secret|private)_?(?:access_?)?key|" +
   "(?:authorization|auth|bearer|session|security|\\bid)[-_]?token";
 
 /** Short-hand schemas say `"password": "string"`. */
-const TYPE_NAME = /^(?:string|number|integer|boolean|object|array|null)$/;
+export const TYPE_NAME =
+  /^(?:string|number|integer|boolean|object|array|null)$/;
 const NUMBER = /-?\d[\d.eE+-]*/y;
 const LIST_START = /\[\s*/y;
 const LIST_COMMA = /\s*,\s*/y;

@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../wire/wildcard.ts";
 import { type Finder, matchSpans } from "./spans.ts";
 
 /** From this length a secret cannot be part of a word by chance. */
-const DISTINCTIVE = 8;
+export const DISTINCTIVE = 8;
 /** A longer secret is looked for in pieces, to keep each pattern small. */
 const PIECE = 256;
 
@@ -21,12 +21,12 @@ const ENTITIES: Readonly<Record<string, string>> = {
 
 /** Credentials whose values are known, to be found wherever they are echoed. */
 export class Secrets {
-  readonly #patterns = new Map<string, RegExp[]>();
+  readonly #finders = new Map<string, Finder>();
 
   /** Adds a value, however short or ordinary. */
   add(secret: string): void {
-    if (secret === "" || this.#patterns.has(secret)) return;
-    this.#patterns.set(secret, patternsFor(secret));
+    if (secret === "" || this.#finders.has(secret)) return;
+    this.#finders.set(secret, finderFor(secret));
   }
 
   /** Adds a value that traffic carried, unless replacing it would harm prose. */
@@ -37,34 +37,48 @@ export class Secrets {
 
   /** Finds each secret: plain, escaped in any mixture of ways, or in base64. */
   readonly find: Finder = (text) =>
-    [...this.#patterns.values()].flat()
-      .flatMap((pattern) => matchSpans(text, pattern));
+    [...this.#finders.values()].flatMap((find) => find(text));
 }
 
-function patternsFor(secret: string): RegExp[] {
+/**
+ * Compiling the patterns of a long secret, such as a cookie, costs far more than
+ * searching. So it waits for a text that has the end of it.
+ */
+function finderFor(secret: string): Finder {
   const characters = [...secret];
-  const bytes = toBytes(secret);
+  if (characters.length > PIECE) {
+    const half = characters.length >> 1;
+    const halves = [characters.slice(0, half), characters.slice(half)]
+      .map((piece) => finderFor(piece.join("")));
+    return (text) => halves.flatMap((find) => find(text));
+  }
+  let end: RegExp | undefined;
+  let whole: RegExp | undefined;
+  return (text) => {
+    if (text.length < characters.length) return [];
+    end ??= patternFor(characters.slice(-DISTINCTIVE));
+    if (text.search(end) < 0) return [];
+    return matchSpans(text, whole ??= patternFor(characters));
+  };
+}
+
+function patternFor(characters: string[]): RegExp {
+  const bytes = toBytes(characters.join(""));
   if (characters.length < DISTINCTIVE) {
     const encoded = viewBuffer(bytes).toString("base64").replace(/=+$/, "");
     const forms = `${characters.map(spellings).join("")}|${anyBase64(encoded)}`;
-    return [
-      new RegExp(
-        `(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-Fa-f]{2})(?:${forms})(?![A-Za-z0-9])`,
-        "g",
-      ),
-    ];
-  }
-  if (characters.length > PIECE) {
-    const half = characters.length >> 1;
-    return [characters.slice(0, half), characters.slice(half)]
-      .flatMap((piece) => patternsFor(piece.join("")));
+    return new RegExp(
+      `(?<=^|[^A-Za-z0-9]|\\\\[nrt]|%[0-9A-Fa-f]{2})(?:${forms})(?![A-Za-z0-9])`,
+      "g",
+    );
   }
   const forms = [
     characters.map(spellings).join(""),
     anyCase(viewBuffer(bytes).toString("hex")),
+    characters.map(escapeRegExp).join("\\x00"), // UTF-16
     ...[0, 1, 2].map((shift) => anyBase64(base64Core(bytes, shift))),
   ];
-  return [new RegExp(forms.join("|"), "g")];
+  return new RegExp(forms.join("|"), "g");
 }
 
 /** The ways in which URLs, JSON, HTML and raw bytes write one character. */

@@ -1,0 +1,14 @@
+/**
+ * Turns other tools' recordings into cassettes, and cassettes into scripts.
+ *
+ * @module
+ */
+export {
+  cassetteToScript,
+  convertCassettes,
+  type ConvertedFile,
+  type ConvertOptions,
+  type ConvertReport,
+} from "./convert_cassettes.ts";
+
+export type { FailedFile } from "../find_cassettes.ts";

@@ -1,0 +1,37 @@
+import { Buffer } from "node:buffer";
+
+/** Shorter than any key once it is encoded. */
+const RUN = /[\w+/-]{27}[\w+/-]*/g;
+/** In a longer run, which is a file, base64 is taken to start at the start. */
+const SHORT_RUN = 4096;
+/** An escape that stands for a character which needs none. */
+const NEEDLESS_ESCAPE = /(?:%|\\u00)([2-7][0-9a-f])/gi;
+
+/**
+ * What the base64, hex and escapes in a text stand for, with a character for
+ * each byte; and the same again, for what was encoded twice.
+ */
+export function decodedForms(text: string): string[] {
+  const once = decode(text);
+  return [once, decode(once)];
+}
+
+function decode(text: string): string {
+  const forms: string[] = [];
+  const plain = text.replace(
+    NEEDLESS_ESCAPE,
+    (_, hex) => String.fromCharCode(parseInt(hex, 16)),
+  );
+  if (plain !== text) forms.push(plain);
+  // The `n` of a `\n` is no part of what follows it.
+  const spaced = text.replace(/\\[nrt]/g, " ").replaceAll("\\/", "/");
+  for (const run of new Set(spaced.match(RUN))) {
+    if (!/[^0-9a-f]/i.test(run)) {
+      forms.push(Buffer.from(run, "hex").toString("latin1"));
+    }
+    for (let shift = run.length > SHORT_RUN ? 0 : 3; shift >= 0; shift--) {
+      forms.push(Buffer.from(run.slice(shift), "base64").toString("latin1"));
+    }
+  }
+  return forms.join("\n");
+}
