@@ -1,0 +1,68 @@
+import type { ProviderCapability } from "../adapter.ts";
+import type { Plan, Session } from "../session.ts";
+import type { Call, Mode } from "../transcript.ts";
+
+/** One case of the provider contract. */
+export interface ProviderCase {
+  /** `group: behaviour`. The group `policy` holds what sound adapters differ on. */
+  id: string;
+  /** The capabilities without which it does not apply. */
+  needs?: ProviderCapability[];
+  /** Any other reason why it does not. */
+  skip?: string;
+  /** Whether it needs no scripted answer, and so can run on the real provider. */
+  live?: boolean;
+  run(session: Session): Promise<unknown>;
+}
+
+/** A reason to skip a case about something that a protocol may not have. */
+export function lacking(has: unknown, what: string): string | undefined {
+  return has ? undefined : `the protocol has no ${what}`;
+}
+
+type ModalCase = Omit<ProviderCase, "run"> & {
+  run(session: Session, mode: Mode): Promise<unknown>;
+};
+
+/** Two cases, since buffered and streamed replies are read by different code. */
+export function inEachMode(
+  { id, needs = [], run, ...rest }: ModalCase,
+): ProviderCase[] {
+  return [
+    { ...rest, id, needs, run: (session) => run(session, "complete") },
+    {
+      ...rest,
+      id: `${id}, streamed`,
+      needs: [...needs, "stream"],
+      run: (session) => run(session, "stream"),
+    },
+  ];
+}
+
+/** One case that must hold in every mode that the adapter has. */
+export function inAllModes({ run, ...rest }: ModalCase): ProviderCase {
+  return {
+    ...rest,
+    async run(session) {
+      for (const mode of session.modes) await run(session, mode);
+    },
+  };
+}
+
+/** One case that makes a sound call in every mode, and looks at what was sent. */
+export function sending(
+  spec: Omit<ProviderCase, "run">,
+  request: Plan["request"],
+  check: (session: Session, call: Call) => void,
+): ProviderCase {
+  return inAllModes({
+    live: true,
+    ...spec,
+    // An adapter that alters its request must not spoil the next case.
+    run: async (session, mode) =>
+      check(
+        session,
+        await session.succeed({ mode, request: structuredClone(request) }),
+      ),
+  });
+}

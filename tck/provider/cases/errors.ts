@@ -1,0 +1,168 @@
+import { preview } from "../../../wire/printable.ts";
+import {
+  noResponse,
+  raw,
+  type Respond,
+  status,
+  withHeaders,
+} from "../answers.ts";
+import type { ProviderPolicy } from "../harness.ts";
+import { messageOf, textsIn } from "../read_error.ts";
+import { API_KEY } from "../samples.ts";
+import type { Plan, Session } from "../session.ts";
+import { MALFORMED } from "./broken.ts";
+import { inAllModes, type ProviderCase } from "./case.ts";
+
+const MARK = "words-from-the-body";
+const WORDY = status(400, { message: MARK });
+const GATEWAY = raw(502, "text/html", `<html><h1>${MARK}</h1></html>`);
+const PARSER_WORDS =
+  /unexpected (token|end|character|identifier|non-whitespace)|at position \d|JSON\.parse|JSON Parse error|is not valid JSON|SyntaxError/i;
+
+function keepsStatusAndBody(
+  id: string,
+  code: number,
+  answer: Respond,
+): ProviderCase {
+  return inAllModes({
+    id: `errors: ${id} keeps its status and body`,
+    async run(session, mode) {
+      const { error, status } = await session.reject({
+        mode,
+        answers: [answer],
+      });
+      session.expect(status === code, `an error with the status ${code}`);
+      session.expect(
+        textsIn(error).some(([, text]) => text.includes(MARK)),
+        `"${MARK}" somewhere in the error, as a diagnostic`,
+      );
+    },
+  });
+}
+
+async function expectNoKey(session: Session, plan: Plan): Promise<void> {
+  // A key with a line break may be sent trimmed, or not at all.
+  const { failure } = plan.context
+    ? await session.call(plan)
+    : { failure: await session.reject(plan) };
+  const [path] =
+    textsIn(failure?.error).find(([, text]) => text.includes(API_KEY)) ?? [];
+  session.expect(
+    path === undefined,
+    `no key in the error, but ${path} holds it`,
+  );
+}
+
+/** Errors keep what a caller needs, and show nothing that they should not. */
+export function errorCases(policy: ProviderPolicy): ProviderCase[] {
+  const { messagesMayHold = [], maxPreviewLength = 4096 } = policy;
+  const withholds = (
+    id: string,
+    what: typeof messagesMayHold[number],
+    answers: Respond[],
+    find: (message: string, url: URL) => string | undefined,
+  ) =>
+    inAllModes({
+      id: `policy: messages hold no ${id}`,
+      skip: messagesMayHold.includes(what) ? "the policy allows it" : undefined,
+      async run(session, mode) {
+        for (const answer of answers) {
+          const { failure, attempts } = await session.call({
+            mode,
+            answers: [answer],
+          });
+          const url = new URL(attempts[0].sent.url);
+          const found = find(messageOf(failure?.error), url);
+          session.expect(!found, `a message without ${preview(found)}`);
+        }
+      },
+    });
+  return [
+    inAllModes({
+      id: "errors: the status is kept",
+      async run(session, mode) {
+        for (const code of [400, 401, 403, 404, 408, 429, 500, 503]) {
+          const { status: kept } = await session.reject({
+            mode,
+            answers: [status(code)],
+          });
+          session.expect(kept === code, `an error with the status ${code}`);
+        }
+      },
+    }),
+    keepsStatusAndBody(
+      "JSON labelled as a stream",
+      400,
+      withHeaders(WORDY, () => ({ "content-type": "text/event-stream" })),
+    ),
+    keepsStatusAndBody("a gateway's HTML", 502, GATEWAY),
+    inAllModes({
+      id: "errors: the key is in no message, stack, cause or field",
+      async run(session, mode) {
+        for (
+          const answer of [
+            status(401),
+            status(404),
+            GATEWAY,
+            noResponse("reset"),
+          ]
+        ) {
+          await expectNoKey(session, { mode, answers: [answer] });
+        }
+      },
+    }),
+    inAllModes({
+      id: "errors: a key with a line break is not quoted",
+      run: (session, mode) =>
+        expectNoKey(session, { mode, context: { apiKey: `${API_KEY}\nx` } }),
+    }),
+    inAllModes({
+      id: "policy: a key that the provider echoes is masked",
+      run: (session, mode) =>
+        expectNoKey(session, {
+          mode,
+          answers: [status(401, { message: `Incorrect key: ${API_KEY}` })],
+        }),
+    }),
+    withholds(
+      "response body",
+      "body",
+      [WORDY, GATEWAY],
+      (message) => message.includes(MARK) ? MARK : undefined,
+    ),
+    withholds(
+      "address",
+      "address",
+      [status(404), noResponse("refuse")],
+      (message, url) =>
+        [url.hostname, "127.0.0.1"].find((host) => message.includes(host)),
+    ),
+    withholds(
+      "parser detail",
+      "parserDetail",
+      [MALFORMED],
+      (message) => PARSER_WORDS.exec(message)?.[0],
+    ),
+    inAllModes({
+      id: "policy: the preview of a body is bounded",
+      async run(session, mode) {
+        const flood = "~".repeat(Math.min(maxPreviewLength, 2 ** 22) + 50_000);
+        for (
+          const answer of [
+            status(400, { message: flood }),
+            raw(502, "text/html", flood),
+          ]
+        ) {
+          const { error } = await session.reject({ mode, answers: [answer] });
+          for (const [path, text] of textsIn(error)) {
+            const kept = text.length - text.replaceAll("~", "").length;
+            session.expect(
+              kept <= maxPreviewLength,
+              `at most ${maxPreviewLength} characters of the body, but ${path} has ${kept}`,
+            );
+          }
+        }
+      },
+    }),
+  ];
+}

@@ -1,0 +1,226 @@
+import { toText } from "../../../wire/bytes.ts";
+import {
+  type Settings,
+  textOf,
+  type Turn,
+} from "../../../wire/conversation.ts";
+import { tryParseJson } from "../../../wire/json.ts";
+import { partsOfType } from "../../../wire/turns.ts";
+import { expectSame, expectSent } from "../expect.ts";
+import type { PortableSetting, ProviderHarness } from "../harness.ts";
+import {
+  GREETING,
+  IMAGES,
+  LISBON,
+  MADRID,
+  say,
+  SCHEMA_MEANING,
+  TOOLS,
+  WEATHER,
+} from "../samples.ts";
+import { SETTINGS, type Traits } from "../traits.ts";
+import { inAllModes, lacking, type ProviderCase, sending } from "./case.ts";
+
+const CONVERSATION = [
+  say("system", "Be brief."),
+  say("user", 'Remember "é🙂".\nAnd this line.'),
+  say("assistant", "Noted."),
+  GREETING,
+];
+
+const CALLS = [MADRID, LISBON];
+const RESULTS = ["31 and sunny", "297 with fog"];
+const TOOL_HISTORY: Turn[] = [WEATHER, {
+  role: "assistant",
+  parts: CALLS.map(({ id, name, input }) => (
+    { type: "toolCall", id, name, arguments: JSON.stringify(input) }
+  )),
+}, {
+  role: "tool",
+  parts: CALLS.map(({ id, name }, i) => (
+    { type: "toolResult", id, name, text: RESULTS[i] }
+  )),
+}];
+
+/** A zero and a `false` are there because `if (value)` drops them. */
+const VALUES: { [Name in PortableSetting]: Settings[Name][] } = {
+  temperature: [0.375, 0],
+  topP: [0.625],
+  topK: [37],
+  maxOutputTokens: [1234],
+  stop: [["HALT", "FULLSTOP"]],
+  seed: [424242, 0],
+  presencePenalty: [0.125],
+  frequencyPenalty: [0.875],
+  toolChoice: ["required", "none", { name: "get_weather" }],
+  parallelToolCalls: [false],
+};
+
+/** Everything that a caller gives reaches the wire. */
+export function requestCases(
+  harness: ProviderHarness,
+  traits: Traits,
+): ProviderCase[] {
+  return [
+    sending({ id: "request: the key is sent" }, {}, (session, { attempts }) => {
+      const { url, headers, content } = attempts[0].sent;
+      const places = [url, ...Object.values(headers), toText(content)];
+      session.expect(
+        places.some((text) => text.includes(session.apiKey)),
+        "the context's apiKey in the request",
+      );
+    }),
+    sending(
+      { id: "request: the conversation keeps its roles and order" },
+      { turns: CONVERSATION },
+      (session, call) => {
+        const read = (turns: Turn[]) =>
+          turns.map(({ role, parts }) => ({ role, text: textOf(parts) }));
+        const expected = read(CONVERSATION);
+        const marks = expected.map(({ text }) => text);
+        expectSent(
+          session,
+          call,
+          "turns",
+          expected,
+          (r) => read(r.turns),
+          marks,
+        );
+      },
+    ),
+    sending(
+      { id: "request: tools keep their names and schemas", needs: ["tools"] },
+      { tools: TOOLS },
+      (session, call) => {
+        const expected = [{ ...TOOLS[0], schema: SCHEMA_MEANING }, {
+          name: TOOLS[1].name,
+        }];
+        expectSent(session, call, "tools", expected, (r) => r.tools);
+      },
+    ),
+    sending(
+      {
+        id: "request: tool results are paired with their calls",
+        needs: ["tools"],
+      },
+      { turns: TOOL_HISTORY, tools: TOOLS },
+      (session, call) => {
+        const expected = CALLS.map(({ name, input }, i) => ({
+          name,
+          input,
+          result: RESULTS[i],
+        }));
+        expectSent(session, call, "calls", expected, ({ turns }) => {
+          const parts = turns.flatMap((turn) => turn.parts);
+          const results = partsOfType(parts, "toolResult");
+          return partsOfType(parts, "toolCall").map(
+            ({ id, name, ...part }, i) => {
+              const text = (id ? results.find((r) => r.id === id) : results[i])
+                ?.text;
+              // Gemini wants an object, whose field is the adapter's to name.
+              const result = RESULTS.find((own) => text?.includes(own)) ?? text;
+              return { name, input: tryParseJson(part.arguments), result };
+            },
+          );
+        }, [MADRID.input.city, ...RESULTS]);
+      },
+    ),
+    sending(
+      {
+        id: "request: images keep their bytes and media types",
+        needs: ["vision"],
+      },
+      {
+        turns: [{
+          role: "user",
+          parts: [...say("user", "Name the colours.").parts, ...IMAGES],
+        }],
+      },
+      (session, call) => {
+        const expected = IMAGES.map(({ mediaType, data }) => ({
+          mediaType,
+          data,
+        }));
+        expectSent(
+          session,
+          call,
+          "images",
+          expected,
+          ({ turns }) =>
+            partsOfType(turns.flatMap((turn) => turn.parts), "media"),
+        );
+      },
+    ),
+    inAllModes({
+      id: "request: the caller's objects are left as they were",
+      live: true,
+      async run(session, mode) {
+        const tools = harness.capabilities.includes("tools") ? TOOLS : [];
+        const given = { turns: CONVERSATION, tools, settings: {} };
+        const request = structuredClone(given);
+        await session.succeed({ mode, request });
+        expectSame(session, "request", given, request);
+      },
+    }),
+    ...SETTINGS.map((name) => settingCase(name, harness, traits)),
+    ...Object.entries(harness.providerOptions ?? {}).map(([name, option]) =>
+      inAllModes({
+        id: `options: ${name} reaches the wire`,
+        live: true,
+        async run(session, mode) {
+          const request = { providerOptions: option.options };
+          const { attempts } = await session.succeed({ mode, request });
+          expectSame(session, "body", option.body, attempts[0].sent.body, true);
+        },
+      })
+    ),
+  ];
+}
+
+function settingCase(
+  name: PortableSetting,
+  { settings = SETTINGS }: ProviderHarness,
+  traits: Traits,
+): ProviderCase {
+  const forTools = name === "toolChoice" || name === "parallelToolCalls";
+  const values = VALUES[name].filter((value) =>
+    traits.namedTool || !(value as { name?: string }).name
+  );
+  return inAllModes({
+    id: `settings: ${name} reaches the wire`,
+    needs: forTools ? ["tools"] : [],
+    skip: lacking(traits.settings.includes(name), "such setting") ??
+      (settings.includes(name) ? undefined : "the harness does not list it"),
+    live: true,
+    async run(session, mode) {
+      for (const value of values) {
+        const request = structuredClone({
+          settings: { [name]: value },
+          tools: forTools ? TOOLS : [],
+        });
+        const call = await session.succeed({ mode, request });
+        const marks = forTools ? [] : [value].flat();
+        expectSent(
+          session,
+          call,
+          name,
+          value,
+          ({ settings, tools }) =>
+            // Offering no tools is how some protocols forbid them.
+            value === "none" && tools.length === 0 ? value : settings[name],
+          marks,
+        );
+        if (!forTools || call.attempts[0].request) continue;
+        // A private protocol spells these as it likes, but must spell them.
+        const plain = await session.succeed({
+          mode,
+          request: { ...request, settings: {} },
+        });
+        const [given, left] = [call, plain].map((c) =>
+          toText(c.attempts[0].sent.content)
+        );
+        session.expect(given !== left, `${name} to change the request`);
+      }
+    },
+  });
+}

@@ -1,0 +1,83 @@
+import { buildCases, type ContractCase } from "../../runtime/contract/cases.ts";
+import { PROTOCOLS } from "../../wire/protocols.ts";
+import { BROKEN_CASES } from "./cases/broken.ts";
+import type { ProviderCase } from "./cases/case.ts";
+import { errorCases } from "./cases/errors.ts";
+import { EXTRAS_CASES } from "./cases/extras.ts";
+import { IDENTITY_CASES } from "./cases/identity.ts";
+import { lifetimeCases } from "./cases/lifetime.ts";
+import { replyCases } from "./cases/reply.ts";
+import { requestCases } from "./cases/request.ts";
+import { retryCases } from "./cases/retries.ts";
+import { streamCases } from "./cases/stream.ts";
+import { checkProviderHarness } from "./check_provider_harness.ts";
+import type { ProviderHarness } from "./harness.ts";
+import { Session } from "./session.ts";
+import { traitsOf } from "./traits.ts";
+
+const LIVE_TIMEOUT_MS = 120_000;
+
+/**
+ * Lists the cases that a model adapter must pass, for any test runner.
+ *
+ * Every harness gets the same cases. Those that its protocol, capabilities or
+ * policy rule out are skipped, with the reason. While a case runs, the global
+ * timer functions are wrapped, to skip the adapter's back-offs and find its
+ * leaks; other code's timers are left alone.
+ *
+ * @throws {TypeError} If the harness is incomplete, before any case runs.
+ */
+export function providerContract(harness: ProviderHarness): ContractCase[] {
+  checkProviderHarness(harness);
+  const { id, protocol, transport, live } = harness;
+  const traits = traitsOf(harness);
+  const policy = harness.policy || {};
+  const deviations = live ? { ...harness.deviations } : harness.deviations;
+  const specs = [
+    ...IDENTITY_CASES,
+    ...requestCases(harness, traits),
+    ...EXTRAS_CASES,
+    ...replyCases(traits),
+    ...streamCases(harness, traits),
+    ...BROKEN_CASES,
+    ...errorCases(policy),
+    ...retryCases(policy, traits),
+    ...lifetimeCases(policy, traits),
+  ].map((spec) => {
+    const notLive = live && whyNotLive(spec, live.apiKey);
+    // One list of deviations serves the offline run and the live one.
+    if (notLive) delete (deviations as Record<string, string>)[spec.id];
+    return { ...spec, skip: whyNot(spec, harness) ?? notLive };
+  });
+  const where = live ? " live" : transport === "socket" ? " over a socket" : "";
+  return buildCases(
+    id + where,
+    specs.map(({ id, skip, run }) => ({
+      id,
+      skip,
+      async run(scope) {
+        // Loaded first, so that it takes none of an adapter's timeout.
+        await PROTOCOLS.find(({ name }) => name === protocol)?.load();
+        await run(await Session.open(harness, scope));
+      },
+    })),
+    { deviations, timeoutMs: harness.timeoutMs ?? (live && LIVE_TIMEOUT_MS) },
+  );
+}
+
+function whyNot(
+  { id, needs = [], skip }: ProviderCase,
+  { capabilities, policy }: ProviderHarness,
+): string | undefined {
+  const missing = needs.find((name) => !capabilities.includes(name));
+  if (missing !== undefined) return `needs the capability "${missing}"`;
+  return policy === false && id.startsWith("policy:") ? "policy is off" : skip;
+}
+
+function whyNotLive(
+  { live }: ProviderCase,
+  apiKey?: string,
+): string | undefined {
+  if (!live) return "needs a scripted answer";
+  return apiKey ? undefined : "no key was given";
+}
