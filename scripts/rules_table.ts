@@ -1,10 +1,10 @@
 // Writes docs/rules.md from the codecs' rules:
-//   deno run --allow-write=docs scripts/rules_table.ts
+//   deno run -A scripts/rules_table.ts
+import { assertSnapshot } from "../cassette/snapshot.ts";
 import { type ProtocolName, PROTOCOLS } from "../wire/protocols.ts";
 import type { RuleInfo } from "../wire/rule.ts";
 
-/** The page that {@linkcode renderRules} writes. */
-export const RULES_PAGE: URL = new URL("../docs/rules.md", import.meta.url);
+const RULES_PAGE = new URL("../docs/rules.md", import.meta.url);
 
 const TITLES: Record<ProtocolName, string> = {
   "openai-chat": "OpenAI Chat Completions",
@@ -27,8 +27,13 @@ Each rule rests on the evidence beside it: a reference, an SDK's types, a public
 
 A rule applies to a model's turn in every dialect of its protocol, unless "Only" names dialects or operations.`;
 
-/** The whole page. */
-export async function renderRules(): Promise<string> {
+/** Compares the page with the rules, or writes it. */
+export async function checkRulesPage(update?: boolean): Promise<void> {
+  const command = "deno run -A scripts/rules_table.ts";
+  await assertSnapshot(RULES_PAGE, await renderRules(), { update, command });
+}
+
+async function renderRules(): Promise<string> {
   const sections = [INTRODUCTION];
   for (const [name, title] of Object.entries(TITLES)) {
     const codec = await PROTOCOLS.find((p) => p.name === name)!.load();
@@ -70,4 +75,4 @@ function escape(text: string): string {
     .replaceAll("|", "\\|");
 }
 
-if (import.meta.main) await Deno.writeTextFile(RULES_PAGE, await renderRules());
+if (import.meta.main) await checkRulesPage(true);

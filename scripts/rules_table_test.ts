@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
 import { PROTOCOLS } from "../wire/protocols.ts";
-import { renderRules, RULES_PAGE } from "./rules_table.ts";
+import { checkRulesPage } from "./rules_table.ts";
 
 Deno.test("docs/rules.md lists the rules as they are", async () => {
-  assert.ok(
-    await Deno.readTextFile(RULES_PAGE) === await renderRules(),
-    "It is out of date: deno run --allow-write=docs scripts/rules_table.ts",
-  );
+  await checkRulesPage();
 });
 
 Deno.test("every rule has a well-formed name, a fix and evidence", async () => {

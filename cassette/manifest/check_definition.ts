@@ -105,6 +105,9 @@ export function checkDefinition(
       "which only a manifest that is a module can hold";
     throw refuse(["scenarios", name], reason);
   }
+  definition.matrix?.forEach((matrix, index) =>
+    checkMatrix(matrix, (keys, why) => refuse(["matrix", index, ...keys], why))
+  );
   checkEntryOptions(definition.options, [], refuse);
   for (const list of ["entries", "matrix"] as const) {
     definition[list]?.forEach(({ options }, index) =>
@@ -117,6 +120,11 @@ export function checkDefinition(
 /** Refuses anything but a matrix. */
 export function checkMatrix(matrix: Matrix, refuse: Refuse): void {
   checkShape(matrix, MATRIX, refuse);
+  if (Object.keys(matrix.providers).every((name) => NAME.test(name))) return;
+  throw refuse(
+    ["providers"],
+    `each of a matrix's providers must be ${PATTERNS.get(NAME)}`,
+  );
 }
 
 function checkEntryOptions(options: unknown, at: Keys, refuse: Refuse): void {
@@ -144,12 +152,13 @@ function describe({ kind, path, shape }: Problem): string {
     const known = Object.keys(shape.fields!).join(", ");
     return `there is no field ${preview(path)}\nUse one of ${known}`;
   }
+  if (kind === "length" && shape.minLength) return `${place} must not be empty`;
   const expected = {
     type: `of type ${[shape.type].flat().join(" or ")}`,
     enum: `one of ${shape.enum?.join(", ")}`,
     pattern: PATTERNS.get(shape.pattern!),
     range: "1",
-    length: shape.maxLength ? `${shape.maxLength} characters at most` : "given",
+    length: `at most ${shape.maxLength} characters long`,
   };
   return `${place} must be ${expected[kind]}`;
 }

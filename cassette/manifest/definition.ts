@@ -35,7 +35,7 @@ export interface EntrySettings {
   /**
    * The variables that recording needs, the API key first. An inner list gives
    * alternatives, of which the first that is set is taken.
-   * @default the provider's, or none for a fixture
+   * @default the provider's
    */
   credentials?: readonly (string | readonly string[])[];
   /** A `fixture` is made without a provider, and never recorded. @default "live" */

@@ -104,7 +104,7 @@ function complete(
   // Windows has no colon in a file name, and no id may climb out of the folder.
   const stem = id.replace(/:|(?<=\.)\./g, "-");
   const credentials = entry.credentials ??
-    (source === "live" ? known?.credentials : undefined) ?? [];
+    known?.credentials ?? [];
   return {
     ...{ id, provider, model, scenario },
     path: resolve(directory, entry.path ?? `${stem}.yaml`),

@@ -1,0 +1,74 @@
+import {
+  checkOptions,
+  ofType,
+  type OptionChecks,
+} from "../../wire/check_options.ts";
+import { resolveMode } from "../options.ts";
+import { readCredentials } from "./credentials.ts";
+import type { ManifestEntry } from "./definition.ts";
+import type { RecordOptions, RecordResult } from "./manifest.ts";
+import type { ManifestFile } from "./read_manifest.ts";
+import { readiness } from "./readiness.ts";
+import { recordEntry } from "./record_entry.ts";
+import { findScenario } from "./scenarios/ready.ts";
+import { select } from "./select.ts";
+
+const CHECKS: OptionChecks = {
+  env: ofType("object"),
+  fetch: ofType("function"),
+  dryRun: ofType("boolean"),
+  timeoutMs: [
+    "a number from 1 to 2147483647",
+    (value) => typeof value === "number" && value >= 1 && value < 2 ** 31,
+  ],
+  signal: ofType("object"),
+  onProgress: ofType("function"),
+};
+
+/** Records what the filters select, one entry after another. */
+export async function recordEntries(
+  file: ManifestFile,
+  filters: readonly string[],
+  options: RecordOptions,
+): Promise<RecordResult[]> {
+  checkOptions(options, CHECKS, "record");
+  const entries = select(file.entries, filters);
+  const mode = resolveMode("rewrite");
+  if (mode !== "rewrite" && mode !== "all") {
+    throw new TypeError(
+      `Cannot record: REHEARSE_RECORD=${mode} would replay instead\nUnset it`,
+    );
+  }
+
+  const attempt = async (
+    entry: ManifestEntry,
+  ): Promise<Pick<RecordResult, "outcome" | "reason">> => {
+    const { reason } = readiness(file, entry, options.env);
+    if (entry.source === "fixture") return { outcome: "skipped", reason };
+    if (options.signal?.aborted) {
+      return { outcome: "skipped", reason: "the run was stopped" };
+    }
+    const scenario = findScenario(entry, file.scenarios);
+    if (typeof scenario === "string") {
+      return { outcome: "failed", reason: scenario };
+    }
+    if (reason !== undefined) {
+      // Few have every key, but whoever names an entry means to record it.
+      const outcome = filters.includes(entry.id) ? "failed" : "skipped";
+      return { outcome, reason };
+    }
+    const values = readCredentials(entry, options.env) as string[];
+    const failure = await recordEntry(entry, scenario, values, options);
+    return failure === undefined
+      ? { outcome: options.dryRun ? "passed" : "recorded" }
+      : { outcome: "failed", reason: failure };
+  };
+
+  const results: RecordResult[] = [];
+  for (const entry of entries) {
+    const result = { id: entry.id, path: entry.path, ...await attempt(entry) };
+    results.push(result);
+    options.onProgress?.(result, results.length, entries.length);
+  }
+  return results;
+}
