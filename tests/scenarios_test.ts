@@ -177,7 +177,11 @@ Deno.test("each scenario fails on a wrong outcome, and saves nothing", async () 
       ["tool-loop-stream", [loop[0], "30"], /the answer "31"/],
       ["structured-output", [{ json: { name: "Ada", age: 3 } }], /the JSON/],
       ["structured-output", [{ text: "Ada", unchecked: true }], /got "Ada"/],
-      ["thinking", ["10"], /reasoning/],
+      [
+        "thinking",
+        [{ text: "10", usage: { reasoningTokens: 0 } }],
+        /reasoning/,
+      ],
       ["inline-image", ["Blue"], /the answer "red"/],
       ["native-tool", ["Canberra"], /a run of web_search/],
       [
@@ -190,7 +194,7 @@ Deno.test("each scenario fails on a wrong outcome, and saves nothing", async () 
     ]
   ) {
     using folder = project();
-    const entry = { ...ROUTES[scenario === "thinking" ? 4 : 2], scenario };
+    const entry = { ...ROUTES[scenario === "thinking" ? 0 : 2], scenario };
     const result = await record(folder, entry, script);
     assert.equal(result.outcome, "failed", scenario);
     assert.match(result.reason, reason);
