@@ -38,3 +38,4 @@ export type { Fetch } from "../wire/fetch_input.ts";
 export type { ComparedRequest, MatchOptions } from "./match/match_options.ts";
 export type { CassetteOptions, RecordMode } from "./options.ts";
 export type { RedactOptions } from "./redact/redactor.ts";
+export type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";

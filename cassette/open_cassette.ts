@@ -1,12 +1,21 @@
 import { ASYNC_DISPOSE, dispose } from "../runtime/dispose.ts";
 import type { Fetch } from "../wire/fetch_input.ts";
 import type { CassetteOptions } from "./options.ts";
+import type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
+import { socketClass } from "./socket/cassette_socket.ts";
 import { Tape } from "./tape.ts";
 
 /** An open cassette. */
 export interface Cassette extends AsyncDisposable {
   /** Give this to the client in place of the real `fetch`. */
   readonly fetch: Fetch;
+  /**
+   * Give this to the client in place of the real `WebSocket`. In replay, each
+   * reply waits for the frames that the client sent before it.
+   */
+  readonly WebSocket: typeof WebSocket;
+  /** Serves the cassette on 127.0.0.1, for other processes and languages. */
+  listen(options?: CassetteListenOptions): Promise<CassetteAddress>;
   /**
    * Saves what was recorded, then verifies. Disposal calls it, and a second
    * call gives the same outcome.
@@ -55,8 +64,14 @@ export async function openCassette(
 /** The public face of a tape, whose methods work detached. */
 export function toCassette(tape: Tape): Cassette {
   const close = () => tape.close();
+  let Socket: typeof WebSocket | undefined;
   return {
     fetch: tape.fetch,
+    get WebSocket() {
+      const { sockets } = tape;
+      return Socket ??= socketClass((...args) => sockets.connect(...args));
+    },
+    listen: (options) => tape.listen(options),
     close,
     discard: () => tape.discard(),
     [ASYNC_DISPOSE]: () => dispose(close),

@@ -47,6 +47,9 @@ export interface CassetteOptions {
   redact?: RedactOptions;
   /** The upstream, which live requests go to. @default the global `fetch` */
   fetch?: Fetch;
+  /** The upstream for WebSockets. @default the global `WebSocket` */
+  // deno-lint-ignore no-explicit-any
+  WebSocket?: new (url: any, ...rest: any[]) => unknown;
   /** How old the newest interaction may be, such as `24h`, `7d` or `4w`. */
   maxAge?: string;
   /**
@@ -121,6 +124,7 @@ export const CASSETTE_CHECKS: OptionChecks = {
   },
   redact: REDACT_CHECKS,
   fetch: ofType("function"),
+  WebSocket: ofType("function"),
   maxAge: [
     'an age such as "24h", "7d" or "4w"',
     (value) => parseAge(String(value)) >= 0,

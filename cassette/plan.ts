@@ -54,6 +54,8 @@ export async function planCassette(
       `Cannot record to "${path}": TOML is only read\nUse a .yaml path`,
     );
   }
+  // What is about to be replaced need not stay in memory.
+  if (file && (mode === "all" || mode === "rewrite")) file.document.http = [];
   return { mode, file, remedy };
 }
 

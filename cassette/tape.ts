@@ -1,5 +1,6 @@
 import { systemClock } from "../runtime/clock.ts";
 import { outsideFetchContext } from "../runtime/fetch_context.ts";
+import type { Listener } from "../runtime/listen.ts";
 import { toPath } from "../runtime/read_text.ts";
 import { checkOptions } from "../wire/check_options.ts";
 import {
@@ -10,6 +11,7 @@ import {
 import { wildcard } from "../wire/wildcard.ts";
 import { CassetteError } from "./cassette_error.ts";
 import { toTimestamp } from "./expiry.ts";
+import type { WsInteraction } from "./format/document.ts";
 import { Fingerprinter } from "./match/fingerprint.ts";
 import { CASSETTE_CHECKS, type CassetteOptions } from "./options.ts";
 import { type Plan, planCassette } from "./plan.ts";
@@ -17,6 +19,9 @@ import type { Recorder } from "./record/recorder.ts";
 import { Redactor } from "./redact/redactor.ts";
 import { followRedirects, isRedirect } from "./redirects.ts";
 import { Player } from "./replay/player.ts";
+import type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
+import { Sockets } from "./socket/sockets.ts";
+import { logUsage } from "./usage/log_usage.ts";
 
 /** One open cassette: it sends each request to the player or the recorder. */
 export class Tape {
@@ -29,9 +34,12 @@ export class Tape {
   readonly #ignored: RegExp[];
   /** Requests that are still being matched, and may yet turn out to miss. */
   readonly #matching = new Set<Promise<unknown>>();
+  readonly #listeners: Promise<Listener>[] = [];
   #player!: Player;
   #recorder?: Recorder;
+  #sockets?: Sockets;
   #requests = 0;
+  #saved = false;
   #closing?: Promise<void>;
 
   private constructor(
@@ -93,6 +101,30 @@ export class Tape {
     );
   };
 
+  /** A cassette whose sockets were never asked for does not verify them. */
+  get sockets(): Sockets {
+    const { WebSocket, timing, clock = systemClock } = this.#options;
+    return this.#sockets ??= new Sockets({
+      path: this.path,
+      plan: this.#plan,
+      fingerprinter: this.#fingerprinter,
+      upstream: WebSocket,
+      clock: timing ? clock : undefined,
+      failures: this.failures,
+    });
+  }
+
+  /** Serves this cassette on loopback, until it is closed. */
+  async listen(options: CassetteListenOptions = {}): Promise<CassetteAddress> {
+    if (this.#closing) throw new Error("Cannot listen: the cassette is closed");
+    const starting = import("./serve_tape.ts").then(({ serveTape }) =>
+      serveTape(this, this.#player.playlist.entries, this.#plan.mode, options)
+    );
+    this.#listeners.push(starting);
+    const { url, env } = await starting;
+    return { url, env };
+  }
+
   /** Saves and verifies. A second call gives the same outcome. */
   close(): Promise<void> {
     return this.#closing ??= this.#finish();
@@ -100,7 +132,10 @@ export class Tape {
 
   /** Closes without saving or verifying. After it, `close()` does nothing. */
   async discard(): Promise<void> {
-    this.#closing ??= this.#settle().then(() => this.#recorder?.abort());
+    this.#closing ??= this.#settle().then(async () => {
+      await this.#recorder?.abort();
+      await this.#logUsage(true);
+    });
     await this.#closing.catch(() => {});
   }
 
@@ -185,13 +220,31 @@ export class Tape {
     return missResponse(input, error.message);
   }
 
-  #settle(): Promise<unknown> {
-    return Promise.allSettled(this.#matching);
+  /** Stops taking traffic. Gives the WebSocket connections that were recorded. */
+  async #settle(): Promise<WsInteraction[]> {
+    for (const started of await Promise.allSettled(this.#listeners)) {
+      if (started.status === "fulfilled") await started.value.close();
+    }
+    await Promise.allSettled(this.#matching);
+    return await this.#sockets?.close() ?? [];
+  }
+
+  #logUsage(failed: boolean): Promise<void> | undefined {
+    const { entries } = this.#player.playlist;
+    return logUsage({
+      path: this.path,
+      version: this.#plan.file?.version,
+      total: entries.length,
+      played: entries.filter(({ played }) => played).map(({ index }) => index),
+      recorded: this.#saved,
+      failed,
+    });
   }
 
   async #finish(): Promise<void> {
-    await this.#settle();
-    if (this.#recorder !== undefined) await this.#save(this.#recorder);
+    const sockets = await this.#settle();
+    if (this.#recorder !== undefined) await this.#save(this.#recorder, sockets);
+    await this.#logUsage(this.failures.length > 0);
     const [first, ...others] = this.failures;
     if (others.length > 0) {
       const more = `\n${others.length} later ${
@@ -200,11 +253,13 @@ export class Tape {
       throw new CassetteError(first.reason, this.path, first.message + more);
     }
     const error = first ??
-      (this.#options.allowUnplayed ? undefined : this.#player.unplayed());
+      (this.#options.allowUnplayed
+        ? undefined
+        : this.#player.unplayed() ?? this.#sockets?.unplayed());
     if (error !== undefined) throw error;
   }
 
-  async #save(recorder: Recorder): Promise<void> {
+  async #save(recorder: Recorder, sockets: WsInteraction[]): Promise<void> {
     const { timing = false, stabilize = false, maxAge, clock } = this.#options;
     // A date is a diff, so a stable cassette has one only if expiry needs it.
     const recordedAt = stabilize && maxAge === undefined
@@ -214,11 +269,12 @@ export class Tape {
     // A recording that missed some of the traffic must not replace a whole one.
     if (this.failures.length > 0) return;
     const { saveRecording } = await import("./record/save_recording.ts");
-    await saveRecording({
+    this.#saved = await saveRecording({
       path: this.path,
       mode: this.#plan.mode,
       base: this.#plan.file,
       interactions,
+      sockets: sockets.map((socket) => ({ ...socket, recordedAt })),
       overlapped: recorder.overlapped,
       stabilize,
       fingerprinter: this.#fingerprinter,

@@ -1,6 +1,7 @@
 import { type Buffer, isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
+import { toText } from "../wire/bytes.ts";
 import { printable } from "../wire/printable.ts";
 
 /** The largest file that is read or written. */
@@ -69,7 +70,7 @@ function decode(bytes: Buffer): string {
   if (mark === 0xfffe || mark === 0xfeff) {
     return (mark === 0xfeff ? bytes.swap16() : bytes).toString("utf16le", 2);
   }
-  const text = bytes.toString("utf8", mark === 0xefbb ? 3 : 0);
+  const text = toText(bytes);
   if (isUtf8(bytes)) return text;
   const line = text.slice(0, text.indexOf("\ufffd")).split("\n").length;
   throw new Error(`line ${line} is not UTF-8; save the file as UTF-8`);

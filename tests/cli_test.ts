@@ -37,8 +37,11 @@ for (const { path, load } of leaves(COMMANDS)) {
     const { code, stdout } = await runCli([...path, "--help"]);
     assert.equal(code, 0);
     assert.deepEqual(stdout.split("\n").filter((line) => line.length > 80), []);
-    const manual = Deno.readTextFileSync(`${root}docs/cli.md`);
-    assert.ok(manual.includes(name));
+    assert.ok(Deno.readTextFileSync(`${root}docs/cli.md`).includes(name));
+    const manual = [...Deno.readDirSync(`${root}docs`)]
+      .filter((entry) => entry.name.endsWith(".md"))
+      .map((entry) => Deno.readTextFileSync(`${root}docs/${entry.name}`))
+      .filter((page) => page.includes(name)).join("\n");
     for (const flag of flagsOf((await load()).command).keys()) {
       assert.ok(stdout.includes(flag) && manual.includes(flag), flag);
     }
@@ -50,7 +53,7 @@ for (
     ["sevre", 'Unknown command "sevre": did you mean "serve"?'],
     ["constructor", 'Unknown command "constructor"'],
     ["--verison", 'Unknown option "--verison": did you mean "--version"?'],
-    ["serve", "Missing argument <script>"],
+    ["serve", "Missing argument <file>"],
     ["serve a b", 'Unexpected argument "b"'],
     [
       "serve a --apikey=secret",

@@ -9,7 +9,12 @@ const exact = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** The UTF-8 bytes of text; bytes pass through. */
 export function toBytes(data: string | Bytes): Bytes {
-  return typeof data === "string" ? encoder.encode(data) : data;
+  if (typeof data !== "string") return data;
+  if (data.length < 2 ** 20) return encoder.encode(data);
+  // `encode` may set aside three bytes for every character.
+  const bytes = new Uint8Array(Buffer.byteLength(data));
+  encoder.encodeInto(data, bytes);
+  return bytes;
 }
 
 /** Bytes as `Response.text()` reads them: no BOM, and U+FFFD for bad UTF-8. */

@@ -92,6 +92,7 @@ export function toData(value: unknown): Data {
 }
 
 const BACKSLASH = 92;
+const ESCAPED = /[^ -[\]-\uffff]/;
 const WORD = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 
 /** The index of the quote that closes the string opened at `open`, or -1. */
@@ -151,7 +152,11 @@ class Parser {
   #string(): string {
     const open = this.#at;
     this.#at = closingQuote(this.#text, open) + 1;
-    return JSON.parse(this.#text.slice(open, this.#at));
+    const quoted = this.#text.slice(open, this.#at);
+    // A slice shares its memory with the text, and is quicker to make.
+    return quoted === "" || ESCAPED.test(quoted)
+      ? JSON.parse(quoted)
+      : quoted.slice(1, -1);
   }
 
   #peek(): string | undefined {

@@ -126,6 +126,12 @@ function decodeWs(field: Field): WsInteraction {
     uri: field.get("uri").string(),
     headers: decodeHeaders(field.get("headers")),
     frames: field.get("frames").items().map(decodeFrame),
+    opened: field.get("opened").value !== false,
+    protocol: field.get("protocol").optional((f) => f.string()),
+    close: field.get("close").optional((close) => ({
+      code: close.get("code").integer(1000, 4999),
+      reason: close.get("reason").optional((f) => f.string()) ?? "",
+    })),
     recordedAt: decodeRecordedAt(field),
     extra: field.rest(),
   };

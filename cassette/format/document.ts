@@ -74,6 +74,12 @@ export interface WsInteraction extends Extensible {
   uri: string;
   headers: HeaderLists;
   frames: Frame[];
+  /** Whether the handshake succeeded. */
+  opened?: boolean;
+  /** The subprotocol that the server chose. */
+  protocol?: string;
+  /** How the server, or the network, ended it. Absent if the client did. */
+  close?: { code: number; reason: string };
   recordedAt: string;
 }
 

@@ -114,6 +114,9 @@ function encodeWs(interaction: WsInteraction): Data {
         offset_ms: frame.offsetMs,
       })
     ),
+    opened: interaction.opened ? undefined : false,
+    protocol: interaction.protocol,
+    close: interaction.close,
     recorded_at: interaction.recordedAt || undefined,
   });
 }

@@ -75,11 +75,13 @@ export class Fingerprinter {
     const uploads: string[] = [];
     const compares = (part: "method" | "url" | "body") =>
       on?.includes(part) ?? true;
+    // Other clients can record a body on these, and `fetch` cannot send one.
+    const bodiless = method === "GET" || method === "HEAD";
     const print = {
       method: compares("method") ? method : "",
       url: compares("url") ? ids.numberIn(this.#canonicalUrl(url)) : "",
       ...await this.#canonicalBody(
-        compares("body") ? body : NO_BODY,
+        compares("body") && !bodiless ? body : NO_BODY,
         ids,
         uploads,
       ),
@@ -98,6 +100,15 @@ export class Fingerprinter {
       uploads,
       ids: ids.values,
     };
+  }
+
+  /** A fingerprint in which the request's own credentials are masked too. */
+  async safely(request: StoredRequest): Promise<Fingerprint> {
+    const redactor = this.redactor.fresh();
+    redactor.learnHeaders(request.headers);
+    redactor.learnUrl(request.uri);
+    await redactor.learnBody(request.body);
+    return this.of(request, redactor);
   }
 
   #normalize(

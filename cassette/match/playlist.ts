@@ -110,17 +110,8 @@ export class Playlist {
       const entry = this.#takeFrom(queue, print);
       if (entry !== undefined) return entry;
     }
-    const safe = await this.safePrint(request);
+    const safe = await this.#fingerprinter.safely(request);
     return this.#takeFrom(this.#byKey.get(safe.key), safe);
-  }
-
-  /** A fingerprint in which the request's own credentials are masked too. */
-  async safePrint(request: StoredRequest): Promise<Fingerprint> {
-    const redactor = this.#fingerprinter.redactor.fresh();
-    redactor.learnHeaders(request.headers);
-    redactor.learnUrl(request.uri);
-    await redactor.learnBody(request.body);
-    return this.#fingerprinter.of(request, redactor);
   }
 
   /** What keeps an entry from a request, given that their keys agree. */

@@ -107,10 +107,16 @@ export class Capture {
   ): Promise<StoredResponse> {
     const type = headerOf(this.#headers, "content-type");
     const sizes = this.#chunks.map(({ length }) => length);
+    const whole = concatBytes(this.#chunks);
+    // The caller may still read, but needs no second copy to read from.
+    let at = 0;
+    sizes.forEach((size, i) =>
+      this.#chunks[i] = whole.subarray(at, at += size)
+    );
     const stored: StoredResponse = await decompressMessage({
       status: this.#status,
       headers: this.#headers,
-      body: toBody(concatBytes(this.#chunks), type),
+      body: toBody(whole, type),
       failure: this.#failure,
     });
     const { body, headers } = stored;

@@ -5,7 +5,11 @@ import {
   formatCassette,
   loadCassette,
 } from "../format/cassette_file.ts";
-import type { Document, Interaction } from "../format/document.ts";
+import type {
+  Document,
+  Interaction,
+  WsInteraction,
+} from "../format/document.ts";
 import type { Fingerprinter } from "../match/fingerprint.ts";
 import type { RecordMode } from "../options.ts";
 import { redactDocument } from "../redact/redact_document.ts";
@@ -19,6 +23,7 @@ export interface Recording {
   base: CassetteFile | undefined;
   /** Not yet redacted, in the order in which they began. */
   interactions: Interaction[];
+  sockets: WsInteraction[];
   /** Whether that order may have been an accident. */
   overlapped: boolean;
   stabilize: boolean;
@@ -27,19 +32,24 @@ export interface Recording {
 
 const EMPTY: Document = { http: [], grpc: [], ws: [] };
 
-/** Redacts a recording and saves it, as its mode says. */
-export async function saveRecording(recording: Recording): Promise<void> {
+/** Redacts a recording and saves it, as its mode says. Tells whether it wrote. */
+export async function saveRecording(recording: Recording): Promise<boolean> {
   const { path, mode, fingerprinter } = recording;
   const appends = mode === "new_episodes";
   let { base } = recording;
   const nothingToReplace = appends || base === undefined;
-  if (recording.interactions.length === 0 && nothingToReplace) return;
-  let { http: added } = await redactDocument(
-    { ...EMPTY, http: recording.interactions },
+  const { interactions, sockets } = recording;
+  if (interactions.length + sockets.length === 0 && nothingToReplace) {
+    return false;
+  }
+  const redacted = await redactDocument(
+    { ...EMPTY, http: interactions, ws: sockets },
     fingerprinter.redactor,
     fingerprinter.storedHeaders,
   );
-  if (recording.stabilize) added = await stabilize(added);
+  const added = recording.stabilize
+    ? await stabilize(redacted.http)
+    : redacted.http;
   for (;; base = await loadCassette(path)) {
     const old = base?.document ?? EMPTY;
     let http = appends ? [...old.http, ...added] : added;
@@ -48,10 +58,14 @@ export async function saveRecording(recording: Recording): Promise<void> {
     if (accidental && !fingerprinter.options.ordered) {
       http = await sortByRequest(http, fingerprinter);
     }
+    // A test that opened no socket says nothing about the file's connections.
+    const ws = appends || sockets.length === 0
+      ? [...old.ws, ...redacted.ws]
+      : redacted.ws;
     const removes = mode === "rewrite" && !old.extra &&
-      http.length + old.grpc.length + old.ws.length === 0;
-    const text = removes ? undefined : formatCassette({ ...old, http });
-    if (await replace(path, text, base?.version)) return;
+      http.length + old.grpc.length + ws.length === 0;
+    const text = removes ? undefined : formatCassette({ ...old, http, ws });
+    if (await replace(path, text, base?.version)) return true;
     if (appends) continue;
     throw new CassetteError(
       "conflict",

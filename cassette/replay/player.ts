@@ -70,8 +70,8 @@ export class Player {
 
   /** The error for the `number`th request, which `play` could not answer. */
   async miss(input: FetchInput, number: number): Promise<CassetteError> {
-    const { path, remedy } = this.#options;
-    const live = await this.playlist.safePrint(toStoredRequest(input));
+    const { path, remedy, fingerprinter } = this.#options;
+    const live = await fingerprinter.safely(toStoredRequest(input));
     const start = `Cannot replay request ${number} of "${path}"`;
     if (!this.#fileExists) {
       return new CassetteError(

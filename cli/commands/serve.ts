@@ -1,19 +1,26 @@
+import { isCassette } from "../../cassette/is_cassette.ts";
+import { openCassette } from "../../cassette/open_cassette.ts";
 import { fakeModel, loadScript } from "../../fakes/mod.ts";
-import type { ReceivedRequest } from "../../fakes/received_request.ts";
 import { nextStopSignal } from "../../runtime/process.ts";
-import type { Part } from "../../wire/conversation.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { messageOf, type Output } from "../output.ts";
+import { messageOf } from "../output.ts";
+import { logTurn } from "./serve/log_turn.ts";
 
-const EXCERPT_LENGTH = 60;
+const SCRIPT_FLAGS = ["dialect", "apiKey", "disableRule", "chunking"] as const;
+const CASSETTE_FLAGS = [
+  "upstream",
+  "mode",
+  "ignorePath",
+  "allowUnplayed",
+] as const;
 
 /** `rehearse serve`. */
 export const command: Command = defineCommand({
   details:
     "Prints its URL and the variables that point SDKs at it, then logs each turn.\n" +
     "Stop it with SIGINT or SIGTERM: it exits 1 if it refused a request or has\n" +
-    "steps left.",
-  arguments: { script: { help: "A YAML or JSON file with a list of steps" } },
+    "steps or interactions left. A cassette that is recording is saved then.",
+  arguments: { file: { help: "A script in YAML or JSON, or a cassette" } },
   options: {
     port: {
       type: "integer",
@@ -44,6 +51,27 @@ export const command: Command = defineCommand({
       choices: ["token", "whole", "byte"],
       help: "How replies are cut up",
     },
+    upstream: {
+      type: "string",
+      value: "URL",
+      help: "The one server that a cassette records from",
+    },
+    mode: {
+      type: "string",
+      value: "MODE",
+      choices: ["none", "once", "new_episodes", "all", "rewrite"],
+      help: "When to record (default: once with --upstream, else none)",
+    },
+    ignorePath: {
+      type: "string",
+      value: "PATH",
+      multiple: true,
+      help: "A JSON path that may differ from the cassette's",
+    },
+    allowUnplayed: {
+      type: "boolean",
+      help: "Let a cassette's interactions go unrequested",
+    },
     maxBodyBytes: {
       type: "integer",
       value: "N",
@@ -52,19 +80,53 @@ export const command: Command = defineCommand({
     },
   },
   json: "Print each event as a line of JSON",
-  examples: ["serve weather.yaml", "serve weather.yaml --port 4010 --json"],
+  examples: [
+    "serve weather.yaml",
+    "serve weather.yaml --port 4010 --json",
+    "serve cassette.yaml --upstream https://api.openai.com",
+  ],
 
   async run(values, output) {
-    const { script, port, maxBodyBytes, dialect, apiKey, chunking } = values;
-    let turns = 0;
-    const model = fakeModel(await loadScript(script), {
-      dialect,
-      apiKey,
-      chunking,
-      disableRules: values.disableRule,
-      onRequest: (request) => logRequest(output, ++turns, request),
+    const { file, port, maxBodyBytes, upstream, mode } = values;
+    const taped = isCassette(file) ?? upstream !== undefined;
+    const stray = (taped ? SCRIPT_FLAGS : CASSETTE_FLAGS)
+      .find((name) => [values[name] || []].flat().length > 0);
+    if (stray !== undefined) {
+      const flag = stray.replace(
+        /[A-Z]/,
+        (letter) => `-${letter.toLowerCase()}`,
+      );
+      throw new TypeError(
+        `Cannot use --${flag}: "${file}" is a ${taped ? "cassette" : "script"}`,
+      );
+    }
+    let count = 0;
+    const served = taped
+      ? await openCassette(file, {
+        mode: mode ?? (upstream === undefined ? undefined : "once"),
+        match: { ignorePaths: values.ignorePath },
+        allowUnplayed: values.allowUnplayed,
+        recordCommand: "rehearse serve with --mode all and --upstream",
+      })
+      : fakeModel(await loadScript(file), {
+        dialect: values.dialect,
+        apiKey: values.apiKey,
+        chunking: values.chunking,
+        disableRules: values.disableRule,
+        onRequest: (request) => logTurn(output, ++count, request),
+      });
+    const onRequest = (
+      request: { method: string; path: string; status: number },
+    ) =>
+      output.report(
+        { event: "request", number: ++count, ...request },
+        `${count}. ${request.method} ${request.path} -> ${request.status}`,
+      );
+    const { url, env } = await served.listen({
+      port,
+      maxBodyBytes,
+      ...taped && { upstream, onRequest },
     });
-    const { url, env } = await model.listen({ port, maxBodyBytes });
     // Before the URL is out, as whoever reads it may signal at once.
     const stopped = nextStopSignal();
     const exports = Object.entries(env)
@@ -75,74 +137,18 @@ export const command: Command = defineCommand({
     );
 
     await stopped;
-    const problem = await model.close().then(() => undefined, messageOf);
+    const problem = await served.close().then(() => undefined, messageOf);
     const ok = problem === undefined;
     output.report(
       { event: "closed", ok, problem },
-      problem ?? "Every step was played, and no request was refused",
+      problem ??
+        (taped
+          ? `Closed "${file}" after ${count} requests, none refused`
+          : "Every step was played, and no request was refused"),
     );
     return ok ? 0 : 1;
   },
 });
-
-function logRequest(
-  output: Output,
-  number: number,
-  request: ReceivedRequest,
-): void {
-  const { protocol, dialect, operation, model, stream, status, outcome } =
-    request;
-  const { turns, reply, error, fault, rule, problem, raw: { method } } =
-    request;
-  // Queries and headers stay out of the log: they carry credentials.
-  const path = new URL(request.raw.url).pathname;
-  const input = turns.at(-1)?.parts;
-  const lines = [
-    [
-      `${number}.`,
-      method,
-      path,
-      model,
-      stream && "(stream)",
-      "->",
-      status,
-      outcome,
-    ]
-      .filter(Boolean).join(" "),
-    ...(input ?? []).map((part) => `   > ${describePart(part)}`),
-    ...(reply?.parts ?? []).map((part) => `   < ${describePart(part)}`),
-    ...(problem?.split("\n") ?? []).map((line) => `   ! ${line}`),
-  ];
-  output.report(
-    {
-      event: "request",
-      ...{ number, method, path, protocol, dialect, operation, model, stream },
-      ...{ status, outcome, input, reply, error, fault, rule, problem },
-    },
-    lines.join("\n"),
-  );
-}
-
-function describePart(part: Part): string {
-  switch (part.type) {
-    case "text":
-      return excerpt(part.text);
-    case "toolCall":
-      return excerpt(`${part.name}(${part.arguments})`);
-    case "toolResult":
-      return excerpt(`${part.name ?? "result"}: ${part.text}`);
-    default:
-      return `[${part.type}]`;
-  }
-}
-
-function excerpt(text: string): string {
-  const characters = [
-    ...text.slice(0, 4 * EXCERPT_LENGTH).replace(/\s+/g, " "),
-  ];
-  const start = characters.slice(0, EXCERPT_LENGTH).join("");
-  return characters.length > EXCERPT_LENGTH ? `${start}…` : start;
-}
 
 function quoteForShell(value: string): string {
   return /^[\w.:/-]+$/.test(value)

@@ -54,9 +54,11 @@ sharedTest(
         } of document
           .http
       ) {
-        const body = requestBody.type === "none"
+        const body = requestBody.type === "none" || method === "GET"
           ? undefined
-          : toBytes(requestBody);
+          : requestBody.type === "binary"
+          ? toBytes(requestBody)
+          : String(toBytes(requestBody));
         const response = await tape.fetch(uri, {
           method,
           body,
@@ -80,9 +82,9 @@ sharedTest(
             String(stored).trimEnd(),
             path,
           );
-        } else {assert.ok(
-            bytes.length >= stored.length / 2 &&
-              bytes[0] !== 0x1f,
+        } else {assert.equal(
+            bytes.equals(stored),
+            !("content-encoding" in lowered),
             path,
           );}
       }

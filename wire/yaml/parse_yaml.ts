@@ -19,6 +19,7 @@ import {
 import { type Data, exactNumber, JSON_NUMBER, Numeral } from "../exact_json.ts";
 import { MAX_DEPTH } from "../json.ts";
 import { printable } from "../printable.ts";
+import { setLargeBlocksAside } from "./large_blocks.ts";
 
 /** Room for the deepest JSON body inside the structure that holds it. */
 const MAX_YAML_DEPTH = MAX_DEPTH + 16;
@@ -94,6 +95,7 @@ export function parseYaml(text: string): Data {
     if (events.some(({ type }) => type === EVENT_ID.ALIAS)) {
       checkAliases(text, events);
     }
+    const restore = setLargeBlocksAside(text, events);
     const documents = constructFromEvents(events, {
       source: text,
       schema: SCHEMA,
@@ -102,7 +104,7 @@ export function parseYaml(text: string): Data {
     if (documents.length > 1) {
       throw new ParseError("expected one YAML document, found several");
     }
-    return (documents[0] ?? null) as Data;
+    return restore((documents[0] ?? null) as Data);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     // Its message and mark quote the file, which may hold a secret.

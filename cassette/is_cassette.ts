@@ -1,0 +1,14 @@
+import { readText } from "../runtime/read_text.ts";
+import { isToml } from "./format/cassette_file.ts";
+
+const SECTION =
+  /^(?:["']?|\s*(?:\{.{0,64})?")(?:ws_|grpc_)?interactions["']?\s*:/im;
+
+/**
+ * Whether a file is meant as a cassette, and not as a script, even if it is
+ * broken. Gives `undefined` if there is no such file.
+ */
+export function isCassette(path: string): boolean | undefined {
+  const file = readText(path, "file");
+  return file && (isToml(path) || SECTION.test(file.text));
+}

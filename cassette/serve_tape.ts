@@ -1,0 +1,149 @@
+import { addressOf, completeUrl } from "../fakes/address.ts";
+import {
+  listen,
+  type Listener,
+  type ListenRequest,
+  type ListenResponse,
+} from "../runtime/listen.ts";
+import type { Bytes } from "../wire/bytes.ts";
+import { checkOptions, ofType } from "../wire/check_options.ts";
+import type { Fetch } from "../wire/fetch_input.ts";
+import { percentDecode } from "../wire/route.ts";
+import { CassetteError } from "./cassette_error.ts";
+import type { Entry } from "./match/playlist.ts";
+import type { RecordMode } from "./options.ts";
+
+/** Where a cassette is to listen, and what for. */
+export interface CassetteListenOptions {
+  /** The port on 127.0.0.1. @default a free one */
+  port?: number;
+  /**
+   * The one server that requests are forwarded to, and recorded as going to,
+   * such as `https://api.openai.com`. Only recording needs it.
+   * @default the recorded host whose path fits the request
+   */
+  upstream?: string;
+  /** The largest request body; a larger one gets a 413. @default 256 MiB */
+  maxBodyBytes?: number;
+  /** Told of each request as it is answered. The path has no query. */
+  onRequest?: (
+    request: { method: string; path: string; status: number },
+  ) => void;
+}
+
+/** Where a cassette listens, until it is closed. */
+export interface CassetteAddress {
+  /** The origin, such as `http://127.0.0.1:4010`. */
+  url: string;
+  /** Variables that point SDKs here, with dummy keys unless it may record. */
+  env: Record<string, string>;
+}
+
+const CHECKS = {
+  port: ofType("number"),
+  upstream: [
+    'an HTTP URL with no query or login, such as "https://api.openai.com"',
+    (value: unknown) =>
+      /^https?:\/\/[^?#@]+$/i.test(String(value)) &&
+      URL.canParse(String(value)),
+  ],
+  maxBodyBytes: ofType("number"),
+  onRequest: ofType("function"),
+} as const;
+
+/** Headers about the hop to us, which the hop onward sets for itself. */
+const HOP_HEADER =
+  /^(?:host|connection|keep-alive|proxy-.*|te|upgrade|http2-settings|expect|transfer-encoding|content-length|accept-encoding)$/;
+
+/** Answers requests on loopback from a cassette's `fetch`. */
+export async function serveTape(
+  { path, fetch, failures }: {
+    path: string;
+    fetch: Fetch;
+    failures: CassetteError[];
+  },
+  entries: readonly Entry[],
+  mode: RecordMode,
+  options: CassetteListenOptions,
+): Promise<Listener & CassetteAddress> {
+  checkOptions(options, CHECKS, `serve cassette "${path}"`);
+  const { upstream, port, maxBodyBytes, onRequest } = options;
+  if (mode !== "none" && upstream === undefined) {
+    throw new TypeError(
+      `Cannot serve cassette "${path}": it is to record, and has no upstream\n` +
+        'Name one, such as "https://api.openai.com"',
+    );
+  }
+  const answer = async (request: ListenRequest): Promise<ListenResponse> => {
+    const { method, headers, body, signal } = request;
+    const url = completeUrl(request);
+    const target = upstream === undefined
+      ? findRecorded(entries, url)
+      : joinUpstream(new URL(upstream), url);
+    const response = await fetch(target, {
+      method,
+      headers: [...headers.entries()].filter(([name]) =>
+        !HOP_HEADER.test(name)
+      ),
+      body: body.length > 0 && method !== "GET" ? body : undefined,
+      signal,
+      // Following one could lead to a host that nobody named.
+      redirect: "manual",
+    });
+    onRequest?.({ method, path: url.pathname, status: response.status });
+    return toListenResponse(response, new URL(target).origin, request);
+  };
+  const listener = await listen(answer, {
+    port,
+    maxBodyBytes,
+    onRefusal: ({ message }) =>
+      failures.push(new CassetteError("bypassed", path, message)),
+  });
+  const env = Object.entries(addressOf(listener.url).env)
+    .filter(([, value]) => mode === "none" || value.startsWith(listener.url));
+  return { ...listener, env: Object.fromEntries(env) };
+}
+
+/** The upstream's path goes first, less any end of it that the client repeats. */
+function joinUpstream(upstream: URL, { pathname, search }: URL): string {
+  const base = upstream.pathname.replace(/\/$/, "");
+  let shared = 0;
+  while (
+    shared < base.length && !`${pathname}/`.startsWith(`${base.slice(shared)}/`)
+  ) {
+    shared++;
+  }
+  return upstream.origin + base.slice(0, shared) + pathname + search;
+}
+
+function findRecorded(entries: readonly Entry[], url: URL): string {
+  const path = percentDecode(url.pathname);
+  let best: string | undefined;
+  for (const { interaction, played } of entries) {
+    if (played && best !== undefined) continue;
+    const { origin, pathname } = new URL(interaction.request.uri);
+    // The recorded host may have had a prefix, as Groq's `/openai/v1` is.
+    if (!percentDecode(pathname).endsWith(path)) continue;
+    best = origin + pathname;
+    if (!played) break;
+  }
+  const { origin } = new URL(entries[0]?.interaction.request.uri ?? url);
+  return (best ?? origin + url.pathname) + url.search;
+}
+
+function toListenResponse(
+  { status, headers: given, body }: Response,
+  origin: string,
+  request: ListenRequest,
+): ListenResponse {
+  const headers: Record<string, string[]> = Object.create(null);
+  for (const [name, value] of given) {
+    if (name === "content-encoding") continue;
+    // A redirect or an upload URL has to lead the client back here.
+    const local = value.startsWith(`${origin}/`)
+      ? request.url.origin + value.slice(origin.length)
+      : value;
+    (headers[name] ??= []).push(local);
+  }
+  return { status, headers, body: body as AsyncIterable<Bytes> | null ?? "" };
+}

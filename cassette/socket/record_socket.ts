@@ -1,0 +1,104 @@
+import type { Clock } from "../../runtime/clock.ts";
+import { asObject } from "../../wire/json.ts";
+import { toBody } from "../format/body.ts";
+import type { Frame, HeaderLists, WsInteraction } from "../format/document.ts";
+import type { CassetteOptions } from "../options.ts";
+import type { Payload, Peer, SocketEvents } from "./cassette_socket.ts";
+
+/** Makes a real connection. The `ws` package's class will do. */
+export type SocketConstructor = NonNullable<CassetteOptions["WebSocket"]>;
+
+/** A connection that is being recorded. */
+export interface SocketRecording extends Peer {
+  /** Grows as the connection goes on. It is not yet redacted. */
+  interaction: WsInteraction;
+}
+
+/**
+ * Connects upstream, and keeps every message that passes.
+ *
+ * @param rest The constructor's other arguments: protocols, or headers.
+ * @param clock Gives each frame its offset. Without it they are all 0.
+ */
+export function recordSocket(
+  Upstream: SocketConstructor,
+  [uri, ...rest]: [string, ...unknown[]],
+  events: SocketEvents,
+  clock?: Clock,
+): SocketRecording {
+  const socket = new Upstream(uri, ...rest) as WebSocket;
+  const start = clock?.now() ?? 0;
+  const interaction: WsInteraction = {
+    uri,
+    headers: handshakeHeaders(rest),
+    frames: [],
+    recordedAt: "",
+  };
+  let closedByClient = false;
+  const keep = (direction: Frame["direction"], payload: Payload) =>
+    interaction.frames.push({
+      direction,
+      ...toFrameContent(payload),
+      offsetMs: Math.round((clock?.now() ?? 0) - start),
+    });
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("open", () => {
+    interaction.protocol = socket.protocol || undefined;
+    interaction.opened = true;
+    events.open(socket.protocol);
+  });
+  socket.addEventListener("message", ({ data }) => {
+    const payload = typeof data === "string" ? data : new Uint8Array(data);
+    if (!closedByClient) keep("recv", payload);
+    events.message(payload);
+  });
+  // A close event follows every error, but `ws` throws one that nobody hears.
+  let error: Error | undefined;
+  socket.addEventListener(
+    "error",
+    (event) => error = Reflect.get(event, "error"),
+  );
+  socket.addEventListener("close", ({ code, reason }) => {
+    // Deno reports 0 where the standard has 1006.
+    const close = { code: code || 1006, reason };
+    if (!closedByClient) interaction.close = close;
+    events.close(close.code, reason, error);
+  });
+  return {
+    interaction,
+    send(payload) {
+      keep("send", payload);
+      socket.send(payload);
+    },
+    close(code, reason) {
+      closedByClient = true;
+      socket.close(code, reason);
+    },
+  };
+}
+
+/** How a message is stored. */
+export function toFrameContent(
+  payload: Payload,
+): Pick<Frame, "frameType" | "body"> {
+  return typeof payload === "string"
+    ? { frameType: "text", body: toBody(payload) }
+    : { frameType: "binary", body: { type: "binary", bytes: payload } };
+}
+
+/** The headers that the arguments stand for, so that their secrets are learnt. */
+export function handshakeHeaders(args: readonly unknown[]): HeaderLists {
+  const headers = new Headers();
+  for (const argument of args) {
+    const { headers: given, protocols = argument } = asObject(argument);
+    new Headers(given as HeadersInit).forEach((v, name) =>
+      headers.append(name, v)
+    );
+    // Browsers can set no header, so OpenAI takes its key as a protocol.
+    const key = /api-key\.([^,]+)/.exec(String(protocols))?.[1];
+    if (key !== undefined) headers.set("api-key", key);
+  }
+  return Object.fromEntries(
+    [...headers].map(([name, value]) => [name, [value]]),
+  );
+}

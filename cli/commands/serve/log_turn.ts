@@ -1,0 +1,65 @@
+import type { ReceivedRequest } from "../../../fakes/received_request.ts";
+import type { Part } from "../../../wire/conversation.ts";
+import type { Output } from "../../output.ts";
+
+const EXCERPT_LENGTH = 60;
+
+/** Logs one turn of a served script. */
+export function logTurn(
+  output: Output,
+  number: number,
+  request: ReceivedRequest,
+): void {
+  const { protocol, dialect, operation, model, stream, status, outcome } =
+    request;
+  const { turns, reply, error, fault, rule, problem, raw: { method } } =
+    request;
+  // Queries and headers stay out of the log: they carry credentials.
+  const path = new URL(request.raw.url).pathname;
+  const input = turns.at(-1)?.parts;
+  const lines = [
+    [
+      `${number}.`,
+      method,
+      path,
+      model,
+      stream && "(stream)",
+      "->",
+      status,
+      outcome,
+    ]
+      .filter(Boolean).join(" "),
+    ...(input ?? []).map((part) => `   > ${describePart(part)}`),
+    ...(reply?.parts ?? []).map((part) => `   < ${describePart(part)}`),
+    ...(problem?.split("\n") ?? []).map((line) => `   ! ${line}`),
+  ];
+  output.report(
+    {
+      event: "request",
+      ...{ number, method, path, protocol, dialect, operation, model, stream },
+      ...{ status, outcome, input, reply, error, fault, rule, problem },
+    },
+    lines.join("\n"),
+  );
+}
+
+function describePart(part: Part): string {
+  switch (part.type) {
+    case "text":
+      return excerpt(part.text);
+    case "toolCall":
+      return excerpt(`${part.name}(${part.arguments})`);
+    case "toolResult":
+      return excerpt(`${part.name ?? "result"}: ${part.text}`);
+    default:
+      return `[${part.type}]`;
+  }
+}
+
+function excerpt(text: string): string {
+  const characters = [
+    ...text.slice(0, 4 * EXCERPT_LENGTH).replace(/\s+/g, " "),
+  ];
+  const start = characters.slice(0, EXCERPT_LENGTH).join("");
+  return characters.length > EXCERPT_LENGTH ? `${start}…` : start;
+}
