@@ -104,6 +104,8 @@ export interface ScenarioContext {
   entry: ManifestEntry;
   /** The cassette's `fetch`. The global one leads there too. */
   fetch: Fetch;
+  /** The cassette's `WebSocket`. */
+  readonly WebSocket: typeof WebSocket;
   /** The first credential's value; in replay, a stand-in. */
   apiKey: string;
   /** Every credential's value, under each of its names; in replay, stand-ins. */

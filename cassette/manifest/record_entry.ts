@@ -39,9 +39,16 @@ export async function recordEntry(
     }
     return (options.fetch ?? globalThis.fetch)(resource, init);
   };
+  const Upstream = entry.options.WebSocket ?? globalThis.WebSocket;
+  const WebSocket = Upstream && new Proxy(Upstream, {
+    construct(target, args) {
+      requests++;
+      return Reflect.construct(target, args);
+    },
+  });
 
   try {
-    const settings = { mode: "rewrite", fetch, signal } as const;
+    const settings = { mode: "rewrite", fetch, WebSocket, signal } as const;
     await runEntry(entry, given, settings, async (context, cassette) => {
       await unlessAborted(signal, () => scenario(context));
       // Saving nothing would remove the recording that there is.

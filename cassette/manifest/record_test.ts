@@ -156,3 +156,24 @@ Deno.test("replay() names the command that records a miss", async () => {
     message: /rehearse record first/,
   });
 });
+
+Deno.test("a scenario may speak over a WebSocket alone", async () => {
+  using folder = project();
+  const listener = { hostname: "127.0.0.1", port: 0, onListen() {} };
+  const server = Deno.serve(listener, (request) => {
+    const { socket, response } = Deno.upgradeWebSocket(request);
+    socket.onopen = () => (socket.send("Hello"), socket.close());
+    return response;
+  });
+  const manifest = await withScenario(
+    folder,
+    `({ WebSocket }) => new Promise((resolve) => {
+      new WebSocket("ws://127.0.0.1:${server.addr.port}/").onclose = resolve;
+    })`,
+  );
+  const results = await manifest.record(["a"], { env });
+  await server.shutdown();
+  assert.deepEqual(outcomes(results), ["recorded"]);
+  assert.match(folder.read("cassettes/a.yaml"), /Hello/);
+  await manifest.replay("a");
+});

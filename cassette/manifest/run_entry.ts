@@ -32,7 +32,13 @@ export function runEntry<T>(
     entry.path,
     (cassette) =>
       work(
-        { entry, fetch: cassette.fetch, apiKey, credentials, signal },
+        {
+          ...{ entry, fetch: cassette.fetch, apiKey, credentials, signal },
+          // Only a cassette whose sockets were asked for verifies them.
+          get WebSocket() {
+            return cassette.WebSocket;
+          },
+        },
         cassette,
       ),
     { ...optionsOf(entry, values), ...options },
