@@ -28,4 +28,12 @@ export {
   readCassette,
   withCassette,
 } from "./cassette/mod.ts";
-export { fakeModel } from "./fakes/mod.ts";
+export {
+  driveTools,
+  expectCalls,
+  fakeModel,
+  fakeTool,
+  manualClock,
+  observe,
+} from "./fakes/mod.ts";
+export { sweepFaults } from "./fuzz/mod.ts";

@@ -39,3 +39,9 @@ export type { ComparedRequest, MatchOptions } from "./match/match_options.ts";
 export type { CassetteOptions, RecordMode } from "./options.ts";
 export type { RedactOptions } from "./redact/redactor.ts";
 export type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
+
+export * from "./audit/mod.ts";
+export * from "./convert/mod.ts";
+export * from "./manifest/mod.ts";
+export * from "./reading/mod.ts";
+export { assertSnapshot, type SnapshotOptions } from "./snapshot.ts";

@@ -112,3 +112,4 @@ export type {
   ToolParameters,
 } from "./tools/input_schema.ts";
 export type { ToolContext, ToolOutcome, ToolRun } from "./tools/tool_run.ts";
+export * from "./stores/mod.ts";

@@ -70,7 +70,8 @@ sharedTest(
         const lowered = Object.fromEntries(
           new Headers(Object.keys(responseHeaders).map((name) => [name, ""])),
         );
-        if (responseBody.type === "json") {
+        if (status === 205) assert.equal(response.body, null);
+        else if (responseBody.type === "json") {
           assert.deepEqual(
             JSON.parse(bytes),
             responseBody.content,
