@@ -40,7 +40,7 @@ export function priceOf(metered: Metered): Price {
     const provider = host ?? findProvider({ modelId: model.toLowerCase() });
     if (provider === undefined || usage === undefined) continue;
     const price = calcPrice(
-      ownUnits(provider, metered) ?? sharedUnits(usage),
+      unitsOf(usage, ownUnits(provider, metered)),
       model,
       {
         providerId: provider.id,
@@ -78,11 +78,15 @@ function ownUnits(
   }
 }
 
-function sharedUnits(usage: Usage): Units {
+/** The codec's counts fill the gaps, unless the provider bills other tokens. */
+function unitsOf(usage: Usage, own: Units = {}): Units {
+  if ((own.input_tokens ?? usage.inputTokens) !== usage.inputTokens) return own;
   return {
     input_tokens: usage.inputTokens,
-    output_tokens: usage.outputTokens,
     cache_read_tokens: usage.cacheReadTokens,
     cache_write_tokens: usage.cacheWriteTokens,
+    ...own,
+    // Some hosts leave thinking out of their count of output, yet bill it.
+    output_tokens: usage.outputTokens,
   };
 }

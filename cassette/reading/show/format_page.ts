@@ -59,11 +59,10 @@ function pageExchange(
   const { kind, number, method, url, status, failure, recordedAt } = exchange;
   const bad = failure || (status ?? 0) >= 400 ||
     (kind === "model" && !exchange.complete);
-  const facts = [
-    url && `${method} ${url}`,
-    kind === "model" ? exchange.stream && "streamed" : kind,
-    recordedAt,
-  ].filter(Boolean).join(" · ");
+  const target = url ? `${method} ${url}` : method;
+  const [title, ...facts] = kind === "model"
+    ? [exchange.model, target, exchange.stream && "streamed", recordedAt]
+    : [target, kind, recordedAt];
   const rows = kind === "model"
     ? pageCall(exchange, id)
     : exchange.messages.map(({ direction, text }) =>
@@ -71,11 +70,12 @@ function pageExchange(
     );
   const badge = status !== undefined &&
     markup`<span class="status${bad ? " bad" : ""}">${status}</span>`;
-  const title = kind === "model" ? exchange.model : method;
-  return markup`<section id="${id}-${number}"><header><h2><a href="#${id}-${number}">#${number}</a> <span>${title}</span>${badge}</h2><div class="note">${facts}</div></header>
-${rows}${failure && pageRow("failure", failure)}${
-    kind !== "mcp" && pageTimeline(source)
-  }${pageRaw(source)}</section>\n`;
+  return markup`<section id="${id}-${number}"><header><h2><a href="#${id}-${number}">#${number}</a> <span>${title}</span>${badge}</h2><div class="note">${
+    facts.filter(Boolean).join(" · ")
+  }</div></header>
+${rows}${failure && pageRow("failure", failure)}${pageTimeline(source)}${
+    pageRaw(source)
+  }</section>\n`;
 }
 
 function pageCall(call: ShownModelCall, id: string): Content {

@@ -1,6 +1,6 @@
 import { toText } from "../../../wire/bytes.ts";
 import type { JsonObject } from "../../../wire/json.ts";
-import { type Body, toBody } from "../../format/body.ts";
+import type { Body } from "../../format/body.ts";
 import type { Frame } from "../../format/document.ts";
 import { formOf } from "../../redact/uploads.ts";
 import { objectOf, payloadsOf } from "../payloads.ts";
@@ -19,22 +19,20 @@ export function messagesOf(
 }
 
 /** A connection's frames, with each run of `delta` events joined into one. */
-export function joinFrames(frames: readonly Frame[]): ShownMessage[] {
-  const runs: (ShownMessage & { event: JsonObject })[] = [];
-  for (const { direction, body } of frames) {
-    const readable = body.type === "binary" ? toBody(body.bytes) : body;
-    for (const message of messagesOf(direction, readable)) {
-      const event = objectOf(message.text);
-      const open = runs.at(-1)?.event;
-      if (
-        typeof event.delta === "string" && typeof open?.delta === "string" &&
-        open.type === event.type && open.item_id === event.item_id
-      ) open.delta += event.delta;
-      else runs.push({ ...message, event });
-    }
+export function joinFrames(frames: readonly Frame[]): Frame[] {
+  const runs: { frame: Frame; event: JsonObject }[] = [];
+  for (const frame of frames) {
+    const event = objectOf("text" in frame.body ? frame.body.text : "");
+    const open = runs.at(-1)?.event;
+    if (
+      typeof event.delta === "string" && typeof open?.delta === "string" &&
+      open.type === event.type && open.item_id === event.item_id
+    ) open.delta += event.delta;
+    else runs.push({ frame, event });
   }
-  return runs.map(({ direction, text, event }) => ({
-    direction,
-    text: typeof event.delta === "string" ? JSON.stringify(event) : text,
-  }));
+  return runs.map(({ frame, event }) =>
+    typeof event.delta === "string"
+      ? { ...frame, body: { type: "json", text: JSON.stringify(event) } }
+      : frame
+  );
 }

@@ -41,6 +41,7 @@ pre { margin: .2rem 0 0; padding: .5rem .7rem; max-height: 26rem; overflow: auto
 img { max-width: min(100%, 20rem); max-height: 14rem; border-radius: 6px }
 summary { cursor: pointer }
 section > details { padding: .55rem 1rem; border-top: 1px solid var(--rule) }
+header + details { margin-top: calc(-.4rem - 1px) }
 .lanes { display: grid; grid-template-columns: fit-content(45%) 1fr auto; gap: .2rem .75rem;
   align-items: center; margin: .5rem 0 .25rem; font: 12px ui-monospace, monospace }
 .lanes svg { width: 100%; height: 12px; border-radius: 2px; background: var(--well); fill: var(--model) }

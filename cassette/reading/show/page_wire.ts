@@ -67,7 +67,7 @@ export function pageRaw({ stored }: Source): Markup {
 function rawMessage({ headers, body }: Message): string {
   const lines = Object.entries(headers)
     .map(([name, values]) => `${name}: ${values.join(", ")}\n`);
-  return `${lines.join("")}\n${rawBody(body)}`.trim();
+  return `${lines.join("")}\n${rawBody(body)}`.trim() || "(empty)";
 }
 
 function rawBody(body: Body): string {

@@ -11,8 +11,11 @@ import { formOf } from "../../../wire/response_form.ts";
 import { contentOf } from "../../format/body.ts";
 import type { Interaction } from "../../format/document.ts";
 import { framingOf } from "../../replay/replay_response.ts";
-import { objectOf, payloadsOf } from "../payloads.ts";
+import { objectOf } from "../payloads.ts";
 import type { Source } from "./view_recording.ts";
+
+/** A word such as `response.done`, and nothing that could be a credential. */
+const EVENT_NAME = /^[a-z_.]{1,64}$/i;
 
 /** One event of a stream, and when it came if that was recorded. */
 export interface Tick {
@@ -21,13 +24,14 @@ export interface Tick {
 }
 
 /** The events of a streamed response or a connection; none for anything else. */
-export function timelineOf({ stored, codec }: Source): Tick[] {
-  if ("debug" in stored) return [];
-  if ("request" in stored) return streamTicks(stored, codec);
-  const timed = stored.frames.some(({ offsetMs }) => offsetMs > 0);
-  return stored.frames.map(({ direction, frameType, body, offsetMs }) => {
-    const { type, method } = objectOf(payloadsOf(body)[0] ?? "");
-    const name = asString(type ?? method) ?? frameType;
+export function timelineOf({ stored, codec, frames = [] }: Source): Tick[] {
+  if ("request" in stored && !("debug" in stored)) {
+    return streamTicks(stored, codec);
+  }
+  const timed = frames.some(({ offsetMs }) => offsetMs > 0);
+  return frames.map(({ direction, frameType, body, offsetMs }) => {
+    const { type } = objectOf("text" in body ? body.text : "");
+    const name = EVENT_NAME.exec(asString(type) ?? "")?.[0] ?? frameType;
     return {
       kind: `${direction === "send" ? "→" : "←"} ${name}`,
       atMs: timed ? offsetMs : undefined,

@@ -1,5 +1,6 @@
 import type { Codec } from "../../../wire/codec.ts";
 import type {
+  Frame,
   GrpcInteraction,
   Interaction,
   StoredResponse,
@@ -28,6 +29,8 @@ const SHOWN_HEADERS = Object.fromEntries([
 export interface Source {
   stored: Interaction | GrpcInteraction | WsInteraction;
   codec?: Codec;
+  /** A WebSocket's frames one by one. They are not redacted. */
+  frames?: Frame[];
 }
 
 /** A recording as it is shown, and the source of each of its exchanges. */
@@ -39,17 +42,20 @@ export interface View {
 /** Reads a recording, takes out its credentials and assembles its conversation. */
 export async function viewRecording(path: string): Promise<View> {
   const recording = await loadRecording(path);
+  // Deltas are joined first, as a secret may be spread over several.
+  const joined = recording.ws
+    .map((socket) => ({ ...socket, frames: joinFrames(socket.frames) }));
   const { http, grpc, ws } = await redactDocument(
-    recording,
+    { ...recording, ws: joined },
     new Redactor(),
     SHOWN_HEADERS,
   );
   const exchanges: ShownCassette["exchanges"] = [];
   const sources: Source[] = [];
   const history = new History();
-  const begin = (stored: Source["stored"], codec?: Codec) => ({
-    number: sources.push({ stored, codec }),
-    recordedAt: stored.recordedAt || undefined,
+  const begin = (source: Source) => ({
+    number: sources.push(source),
+    recordedAt: source.stored.recordedAt || undefined,
   });
 
   for (const interaction of http) {
@@ -57,7 +63,7 @@ export async function viewRecording(path: string): Promise<View> {
     const call = await readModelCall(interaction);
     const unanswered = response.failure?.during === "request";
     const base = {
-      ...begin(interaction, call?.codec),
+      ...begin({ stored: interaction, codec: call?.codec }),
       method: request.method.toUpperCase(),
       url: request.uri,
       status: unanswered ? undefined : response.status,
@@ -84,15 +90,20 @@ export async function viewRecording(path: string): Promise<View> {
     exchanges.push(shown);
   }
   for (const call of grpc) {
-    exchanges.push({ ...begin(call), ...showGrpc(call) });
+    exchanges.push({ ...begin({ stored: call }), ...showGrpc(call) });
   }
-  for (const socket of ws) {
+  for (const [i, socket] of ws.entries()) {
     exchanges.push({
       ...recording.transcript
         ? { kind: "mcp", method: socket.uri }
         : { kind: "websocket", method: "WS", url: socket.uri },
-      ...begin(socket),
-      messages: joinFrames(socket.frames),
+      ...begin({
+        stored: socket,
+        frames: recording.transcript ? undefined : recording.ws[i].frames,
+      }),
+      messages: socket.frames.flatMap(({ direction, body }) =>
+        messagesOf(direction, body)
+      ),
     });
   }
   const usage = sumUsage(

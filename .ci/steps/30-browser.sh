@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Opens the page of `rehearse show --html` in Debian's Chromium.
+set -euo pipefail
+if ! command -v chromium >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
+fi
+CHROMIUM=$(command -v chromium)
+export CHROMIUM
+npx -y deno@2.9.6 cache playwright-core
+npx -y deno@2.9.6 task test tests/reading/browser_test.ts

@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { showCassette } from "../../cassette/reading/mod.ts";
+import { everywhere, folder } from "./traffic.ts";
+
+const chromium = Deno.env.get("CHROMIUM") ??
+  (Deno.env.get("PATH") ?? "").split(delimiter).map((dir) =>
+    join(dir, "chromium")
+  ).find(existsSync);
+
+const MARKUP = `"'></pre></title></style><!-- <script>ran=1</script>` +
+  `<img src=x onerror="ran=1"><b onclick=ran=1>&lt;`;
+
+Deno.test({
+  name: "in Chromium, recorded markup stays text",
+  ignore: chromium === undefined,
+  async fn() {
+    using files = folder();
+    const urls = [];
+    for (const text of ["plain", MARKUP]) {
+      const path = files.write(await everywhere(text));
+      const html = await showCassette(path, { format: "html" });
+      // Without the page's policy, so that the escaping alone is tested.
+      const bare = html.replace(/<meta http-equiv.*/, "");
+      assert.match(
+        html,
+        /Content-Security-Policy" content="default-src 'none'/,
+      );
+      urls.push(pathToFileURL(files.write(bare, `${urls.length}.html`)).href);
+    }
+    const [plain, marked] = JSON.parse(execFileSync("node", [
+      fileURLToPath(new URL("inspect_page.mjs", import.meta.url)),
+      import.meta.resolve("playwright-core"),
+      chromium,
+      ...urls,
+    ], { encoding: "utf8", timeout: 60_000 }));
+
+    assert.deepEqual(marked.elements, plain.elements);
+    assert.ok(marked.text.split(MARKUP).length > 20);
+    assert.deepEqual(
+      marked.requests.filter((url) => !url.startsWith("data:")),
+      [urls[1]],
+    );
+    assert.deepEqual([marked.ran, marked.overflows, marked.opens], [
+      false,
+      false,
+      true,
+    ]);
+  },
+});
