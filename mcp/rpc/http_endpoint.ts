@@ -1,0 +1,199 @@
+import type {
+  ListenRequest,
+  ListenResponse,
+  Refusal,
+} from "../../runtime/listen.ts";
+import { toText } from "../../wire/bytes.ts";
+import { encodeSse } from "../../wire/framing/sse.ts";
+import { asObject, isObject, lookUp } from "../../wire/json.ts";
+import { preview } from "../../wire/printable.ts";
+import {
+  findHeaderMismatch,
+  SESSION_HEADER,
+  VERSION_HEADER,
+} from "./headers.ts";
+import { HttpSession } from "./http_session.ts";
+import {
+  CODES,
+  type Id,
+  isNotification,
+  isRequest,
+  isResponse,
+  messagesOf,
+  parseFrame,
+  toFrame,
+} from "./message.ts";
+import type { Outbox } from "./outbox.ts";
+import type { Server } from "./peer.ts";
+import { claimedVersion, REVISIONS } from "./revisions.ts";
+
+/** A request, from a socket or from `fetch`. */
+export type HttpRequest =
+  & Pick<ListenRequest, "method" | "headers" | "signal">
+  & { body: string | Uint8Array };
+
+const JSON_TYPE = "application/json";
+const SSE_TYPE = "text/event-stream";
+
+/** Streamable HTTP, in every revision's way, on any path. */
+export class HttpEndpoint {
+  readonly #server: Server;
+  readonly #onRefusal?: (refusal: Refusal) => void;
+  readonly #sessions = new Map<string, HttpSession>();
+  readonly #open = new Set<HttpSession>();
+
+  constructor(server: Server, onRefusal?: (refusal: Refusal) => void) {
+    this.#server = server;
+    this.#onRefusal = onRefusal;
+  }
+
+  /** Answers a request. Rejects if the server broke the connection. */
+  async answer(request: HttpRequest): Promise<ListenResponse> {
+    const { method, headers, signal } = request;
+    const id = headers.get(SESSION_HEADER);
+    const session = this.#sessions.get(id!);
+    if (method === "POST") return await this.#post(request, session);
+    // Clients try GET and DELETE to see if they are offered, which is no fault.
+    if (id === null || (method !== "GET" && method !== "DELETE")) {
+      return { status: 405, headers: { allow: "POST" }, body: "" };
+    }
+    if (session === undefined) return sessionNotFound();
+    if (method === "DELETE") {
+      await session.close();
+      return { status: 200, headers: {}, body: "" };
+    }
+    if (!accepts(request, SSE_TYPE)) {
+      return this.refuse(406, `a GET must accept ${SSE_TYPE}`);
+    }
+    const outbox = session.listen();
+    onAbort(signal, () => session.release(outbox));
+    return stream({}, [], outbox, session);
+  }
+
+  /** Ends every connection. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#open].map((session) => session.close()));
+  }
+
+  /** Answers a request that no server will see, and reports it. */
+  refuse(
+    status: number,
+    cause: string,
+    code: number = CODES.invalidRequest,
+    id: Id | null = null,
+  ): ListenResponse {
+    const message = `Cannot accept an HTTP request: ${cause}`;
+    this.#onRefusal?.({ status, message });
+    return json(status, toFrame({ id, error: { code, message } }));
+  }
+
+  async #post(
+    request: HttpRequest,
+    known: HttpSession | undefined,
+  ): Promise<ListenResponse> {
+    const { headers, signal } = request;
+    if (!accepts(request, JSON_TYPE) || !accepts(request, SSE_TYPE)) {
+      return this.refuse(406, `it must accept ${JSON_TYPE} and ${SSE_TYPE}`);
+    }
+    if (!/^application\/json\s*(;|$)/i.test(headers.get("content-type")!)) {
+      return this.refuse(415, `its content type must be ${JSON_TYPE}`);
+    }
+    const frame = toText(request.body);
+    const value = parseFrame(frame);
+    if (value === undefined) {
+      return this.refuse(400, "its body is not JSON", CODES.parse);
+    }
+    const messages = messagesOf(value);
+    const isMessage = (item: unknown): boolean =>
+      isRequest(item) || isNotification(item) || isResponse(item);
+    if (messages.length === 0 || !messages.every(isMessage)) {
+      return this.refuse(400, "its body is no JSON-RPC message");
+    }
+    const stateless = claimedVersion(value) !== undefined;
+    if (stateless && isRequest(value)) {
+      const mismatch = findHeaderMismatch(headers, value);
+      if (mismatch) {
+        return this.refuse(400, mismatch, CODES.headerMismatch, value.id);
+      }
+    }
+    if (!stateless && headers.get(SESSION_HEADER) !== null) {
+      if (known === undefined) return sessionNotFound();
+      const version = headers.get(VERSION_HEADER);
+      if (version !== null && !lookUp(REVISIONS, version)) {
+        return this.refuse(400, `${preview(version)} is no protocol version`);
+      }
+    }
+
+    const opens = !stateless && !known && isRequest(value) &&
+      value.method === "initialize";
+    const id = opens ? crypto.randomUUID() : undefined;
+    const session = !stateless && known || this.#connect(id);
+    const outbox = session.post(frame, value, headers);
+    if (outbox === undefined) {
+      session.release();
+      return { status: 202, headers: {}, body: "" };
+    }
+    onAbort(signal, () => session.release(outbox));
+    const first = await outbox.take();
+    const own: Record<string, string> = id ? { [SESSION_HEADER]: id } : {};
+    if (outbox.status === undefined) return stream(own, first, outbox, session);
+    session.release(outbox);
+    if (opens && !isObject(asObject(parseFrame(first[0])).result)) {
+      await session.close();
+      return json(outbox.status, first[0]);
+    }
+    return json(outbox.status, first[0], own);
+  }
+
+  #connect(id?: string): HttpSession {
+    const session = new HttpSession(this.#server, id !== undefined, () => {
+      this.#open.delete(session);
+      this.#sessions.delete(id!);
+    });
+    this.#open.add(session);
+    if (id !== undefined) this.#sessions.set(id, session);
+    return session;
+  }
+}
+
+function accepts({ headers }: HttpRequest, type: string): boolean {
+  const accept = headers.get("accept")?.toLowerCase() ?? "";
+  return accept.includes(type) || accept.includes("*/*");
+}
+
+function onAbort(signal: AbortSignal, work: () => void): void {
+  if (signal.aborted) work();
+  else signal.addEventListener("abort", work, { once: true });
+}
+
+/** No refusal: it is how a client learns that it has to start again. */
+function sessionNotFound(): ListenResponse {
+  const error = { code: -32001, message: "Session not found" };
+  return json(404, toFrame({ id: null, error }));
+}
+
+function json(status: number, body: string, own = {}): ListenResponse {
+  return { status, headers: { ...own, "content-type": JSON_TYPE }, body };
+}
+
+function stream(
+  own: Record<string, string>,
+  first: string[],
+  outbox: Outbox,
+  session: HttpSession,
+): ListenResponse {
+  async function* events(): AsyncGenerator<string> {
+    try {
+      let frames = first;
+      do {
+        for (const data of frames) {
+          yield encodeSse({ event: "message", data }, "\n");
+        }
+      } while ((frames = await outbox.take()).length > 0);
+    } finally {
+      session.release(outbox);
+    }
+  }
+  const headers = { "content-type": SSE_TYPE, "cache-control": "no-cache" };
+  return { status: 200, headers: { ...own, ...headers }, body: events() };
+}

@@ -1,0 +1,278 @@
+import { maskText } from "../../fakes/mask.ts";
+import { type Clock, systemClock } from "../../runtime/clock.ts";
+import { MAX_LINE_BYTES } from "../../runtime/lines.ts";
+import type { Fetch } from "../../wire/fetch_input.ts";
+import {
+  asArray,
+  asObject,
+  asString,
+  type Json,
+  lookUp,
+} from "../../wire/json.ts";
+import { preview, printable } from "../../wire/printable.ts";
+import { mirrorHeaders, SESSION_HEADER, VERSION_HEADER } from "./headers.ts";
+import {
+  type Id,
+  isNotification,
+  isRequest,
+  isResponse,
+  messagesOf,
+  parseFrame,
+  type RpcRequest,
+} from "./message.ts";
+import type { Peer, Route, Server } from "./peer.ts";
+import { isEventStream, readFrames, type StreamPosition } from "./read_body.ts";
+import { claimedVersion, REVISIONS } from "./revisions.ts";
+
+/** Options for {@linkcode httpServer}. */
+export interface HttpServerOptions {
+  /** What sends the requests. @default the global `fetch` */
+  fetch?: Fetch;
+  /** Headers for every request, such as `authorization`. */
+  headers?: Readonly<Record<string, string>>;
+  /** Whether a session opens the GET stream. @default true */
+  listen?: boolean;
+  /** The longest message taken from the server, in characters. @default 64 Mi */
+  maxLineBytes?: number;
+  /** What waits before a stream is resumed. @default real time */
+  clock?: Clock;
+}
+
+/** The headers of a proxied request that still hold upstream. */
+const FORWARDED =
+  /^(?!(accept(-encoding)?|connection|content-.*|host|keep-alive|last-event-id|mcp-session-id|origin|te|transfer-encoding|upgrade)$)/;
+const RETRY_MS = 1000;
+const DELETE_TIMEOUT_MS = 2000;
+
+/**
+ * A Streamable HTTP endpoint as a server. It keeps the session, sets the headers
+ * of each revision, resumes streams, and passes on the headers in a frame's
+ * route. It learns `Mcp-Param-*` from the tool lists that pass through it.
+ */
+export function httpServer(
+  url: string | URL,
+  options: HttpServerOptions = {},
+): Server {
+  const schemas = new Map<unknown, Json | undefined>();
+  return (client) => new HttpLink(new URL(url), options, schemas, client);
+}
+
+class HttpLink implements Peer {
+  readonly #url: URL;
+  readonly #options: HttpServerOptions;
+  readonly #schemas: Map<unknown, Json | undefined>;
+  readonly #client: Peer;
+  /** The exchanges in flight. */
+  readonly #running = new Map<AbortController, Promise<void>>();
+  readonly #stateless = new Map<unknown, AbortController>();
+  readonly #waiting = new Map<unknown, RpcRequest>();
+  readonly #session: Record<string, string> = {};
+  #forwarded: Record<string, string> = {};
+  /** Holds frames back until the notifications before them were accepted. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #closed?: Promise<void>;
+
+  constructor(
+    url: URL,
+    options: HttpServerOptions,
+    schemas: Map<unknown, Json | undefined>,
+    client: Peer,
+  ) {
+    this.#url = url;
+    this.#options = options;
+    this.#schemas = schemas;
+    this.#client = client;
+  }
+
+  send(frame: string, route?: Route): void {
+    if (this.#closed) return;
+    const value = parseFrame(frame);
+    const { method, params } = asObject(value);
+    if (method === "notifications/cancelled") {
+      const { requestId } = asObject(params);
+      this.#waiting.delete(requestId);
+      const stream = this.#stateless.get(requestId);
+      if (stream) return stream.abort();
+    }
+    const given = [...route?.headers?.entries() ?? []];
+    this.#forwarded = Object.fromEntries(
+      given.filter(([name]) => FORWARDED.test(name)),
+    );
+    const headers = { ...this.#mirror(value), ...this.#forwarded };
+    const requests = messagesOf(value).filter(isRequest);
+    for (const request of requests) this.#waiting.set(request.id, request);
+    const ids = requests.map(({ id }) => id);
+    const turn = this.#turn;
+    const controller = new AbortController();
+    if (claimedVersion(value)) this.#stateless.set(ids[0], controller);
+    const done = this.#run(controller, ids, async (signal) => {
+      await turn;
+      await this.#post(frame, headers, ids, signal);
+      if (method === "notifications/initialized") this.#listen();
+    });
+    if (ids.length === 0) this.#turn = done;
+  }
+
+  close(): Promise<void> {
+    return this.#closed ??= this.#close();
+  }
+
+  async #close(): Promise<void> {
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), DELETE_TIMEOUT_MS);
+    // A notification sent just before closing should still arrive.
+    await Promise.race([
+      this.#turn,
+      new Promise((resolve) => limit.signal.onabort = resolve),
+    ]);
+    for (const controller of this.#running.keys()) controller.abort();
+    await Promise.all(this.#running.values());
+    if (this.#session[SESSION_HEADER]) {
+      await this.#fetch("DELETE", this.#forwarded, limit.signal)
+        .then(({ body }) => body?.cancel()).catch(() => {});
+    }
+    clearTimeout(timer);
+  }
+
+  #mirror(value: Json | undefined): Record<string, string> {
+    if (!claimedVersion(value)) return {};
+    if (!isRequest(value) && !isNotification(value)) return {};
+    const tool = value.method === "tools/call" ? value.params?.name : undefined;
+    return mirrorHeaders(value, this.#schemas.get(tool));
+  }
+
+  /** Does one exchange, and tells the client if it failed. */
+  #run(
+    controller: AbortController,
+    ids: Id[],
+    work: (signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    const done = work(controller.signal).catch((cause) => {
+      if (controller.signal.aborted || this.#closed) return;
+      const { origin, pathname } = this.#url;
+      const detail = cause.cause?.message ? ` (${cause.cause.message})` : "";
+      const message = `Cannot get an answer from MCP server ` +
+        `"${origin}${pathname}": ${cause.message}${detail}`;
+      const error = new Error(printable(maskText(message)), { cause });
+      if (ids.length === 0 || !this.#client.fail) {
+        return void this.#client.close(error);
+      }
+      for (const id of ids) {
+        if (this.#waiting.delete(id)) this.#client.fail(id, error);
+      }
+    }).finally(() => {
+      this.#running.delete(controller);
+      if (this.#stateless.get(ids[0]) === controller) {
+        this.#stateless.delete(ids[0]);
+      }
+    });
+    this.#running.set(controller, done);
+    return done;
+  }
+
+  #fetch(
+    method: string,
+    own: Record<string, string>,
+    signal: AbortSignal,
+    body?: string,
+  ): Promise<Response> {
+    const headers = new Headers({ ...this.#session, ...own });
+    headers.set("accept", "application/json, text/event-stream");
+    if (method === "GET") headers.set("accept", "text/event-stream");
+    if (body !== undefined) headers.set("content-type", "application/json");
+    for (const entry of Object.entries(this.#options.headers ?? {})) {
+      headers.set(...entry);
+    }
+    const send = this.#options.fetch ?? fetch;
+    return send(this.#url.href, { method, headers, body, signal });
+  }
+
+  async #post(
+    frame: string,
+    headers: Record<string, string>,
+    ids: Id[],
+    signal: AbortSignal,
+  ): Promise<void> {
+    let response = await this.#fetch("POST", headers, signal, frame);
+    const session = response.headers.get(SESSION_HEADER);
+    if (session) this.#session[SESSION_HEADER] ??= session;
+    const position: StreamPosition = {};
+    for (;;) {
+      const before = position.lastEventId;
+      const broken = await this.#read(response, position, ids[0])
+        .then(() => {}, (error: Error) => error);
+      const answered = !ids.some((id) => this.#waiting.has(id));
+      if (answered && (ids.length > 0 || !broken)) return;
+      // Each resumption must bring something new, so that this ends.
+      if (position.lastEventId === before || broken instanceof RangeError) {
+        throw broken ??
+          new Error(`HTTP ${response.status} brought no response`);
+      }
+      const { clock = systemClock } = this.#options;
+      await clock.sleep(position.retryMs ?? RETRY_MS, signal);
+      const resume = { "last-event-id": position.lastEventId! };
+      response = await this.#fetch("GET", { ...headers, ...resume }, signal);
+    }
+  }
+
+  /** Opens the GET stream. A server need not offer it, nor keep it open. */
+  #listen(): void {
+    if (this.#options.listen === false || this.#closed) return;
+    const controller = new AbortController();
+    const opened = this.#fetch("GET", this.#forwarded, controller.signal);
+    this.#run(controller, [], async () => {
+      try {
+        const response = await opened;
+        if (response.ok && isEventStream(response)) {
+          await this.#read(response, {});
+        } else await response.body?.cancel();
+      } catch (error) {
+        if (error instanceof RangeError) throw error;
+      }
+    });
+  }
+
+  #read(
+    response: Response,
+    position: StreamPosition,
+    related?: Id,
+  ): Promise<void> {
+    const { maxLineBytes = MAX_LINE_BYTES } = this.#options;
+    const status = isEventStream(response) ? undefined : response.status;
+    let frames = 0;
+    return readFrames(response, maxLineBytes, position, (frame) => {
+      const responses = messagesOf(parseFrame(frame)).filter(isResponse);
+      if (!response.ok && (responses.length === 0 || related === undefined)) {
+        throw new Error(`HTTP ${response.status}: ${preview(frame)}`);
+      }
+      // Some servers put a word such as "Accepted" in the body of a 202.
+      if (response.status === 202 && responses.length === 0) return;
+      frames++;
+      for (const { id, result } of responses) {
+        this.#learn(this.#waiting.get(id), asObject(result));
+        this.#waiting.delete(id ?? related);
+      }
+      if (!this.#closed) this.#client.send(frame, { related, status });
+    }).then(() => {
+      if (!response.ok && frames === 0) {
+        throw new Error(`HTTP ${response.status}`);
+      }
+    });
+  }
+
+  #learn(
+    request: RpcRequest | undefined,
+    result: Record<string, unknown>,
+  ): void {
+    if (request?.method === "tools/list") {
+      for (const tool of asArray(result.tools).map(asObject)) {
+        this.#schemas.set(tool.name ?? "", tool.inputSchema);
+      }
+    } else if (request?.method === "initialize") {
+      const version = asString(result.protocolVersion);
+      if (lookUp(REVISIONS, version)?.versionHeader) {
+        this.#session[VERSION_HEADER] = version!;
+      }
+    }
+  }
+}

@@ -1,0 +1,13 @@
+import process from "node:process";
+import { readLines } from "./lines.ts";
+
+/** Reads this process's input as `readLines` does, until it ends or `stop()`. */
+export function readInputLines(
+  onLine: (line: string) => void,
+  maxBytes?: number,
+): { ended: Promise<void>; stop(): void } {
+  return {
+    ended: readLines(process.stdin, onLine, maxBytes),
+    stop: () => void process.stdin.destroy(),
+  };
+}
