@@ -29,3 +29,25 @@ export type {
   ShownModelCall,
   ShownTraffic,
 } from "./show/shown.ts";
+
+export type {
+  Citation,
+  FinishReason,
+  Located,
+  MediaPart,
+  NativeToolPart,
+  OfferedTool,
+  OpaquePart,
+  Part,
+  ReasoningPart,
+  Reply,
+  Settings,
+  TextPart,
+  ToolCallPart,
+  ToolResultPart,
+  Turn,
+  Usage,
+} from "../../wire/conversation.ts";
+export type { Json, JsonObject } from "../../wire/json.ts";
+export type { ProtocolName } from "../../wire/protocols.ts";
+export type { ErrorKind, ProviderError } from "../../wire/provider_error.ts";

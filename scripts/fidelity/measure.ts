@@ -3,6 +3,7 @@ import { compareSamples, type Vouch } from "./compare.ts";
 import { type Recording, Replay } from "../../cassette/reading/drift/replay.ts";
 import { type Report, Tally } from "../../cassette/reading/drift/tally.ts";
 import type { Sample } from "../../cassette/reading/drift/sample.ts";
+import { checkRoundTrip } from "./round_trip.ts";
 import { sdkDeclares } from "./sdk_words.ts";
 import { SecondOpinion } from "./second_opinion.ts";
 
@@ -41,6 +42,7 @@ export async function measureFidelity(
     await replay.play(recording, wanted);
     samples.push(...replay.samples);
   }
+  for (const sample of samples) checkRoundTrip(sample, tally);
   for (const all of groups(samples, ({ protocol }) => protocol)) {
     const vouch = vouchFrom(all);
     for (

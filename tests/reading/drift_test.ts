@@ -121,6 +121,19 @@ Deno.test("drift reports requests that a fake judges differently", async () => {
   ]);
 });
 
+Deno.test("drift reports a reply or an error that it cannot read", async () => {
+  assert.deepEqual(
+    await found(
+      http(CHAT, ask("Hi"), {}),
+      http(CHAT, ask("Hi"), {}, { status: 400 }),
+    ),
+    [
+      "does not decode: the reply is incomplete",
+      "does not decode: an error without its message",
+    ],
+  );
+});
+
 Deno.test("drift blames no fake for accounts, outages, catalogues or other hosts", async () => {
   const { findings, unknowable, unchecked } = await drift(
     refused(401, "Bad key"),

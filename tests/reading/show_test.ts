@@ -287,6 +287,15 @@ Deno.test("the page's timeline goes by recorded time, or else by order", async (
   });
   assert.match(chunked, /over 250 ms, the first at 125 ms/);
   assert.match(chunked, /<span>b<\/span><svg[^>]*><path d="M498 /);
+  const socket = (offsetMs) =>
+    page({
+      ws_interactions: [{
+        uri: "wss://example.com",
+        frames: [frame("recv", { type: "hello" }, offsetMs)],
+      }],
+    });
+  assert.match(await socket(0), /1 event in order[^]*← hello/);
+  assert.match(await socket(30), /1 event over 30 ms/);
   const converse = await answered(`${BEDROCK}/m/converse-stream`, {
     messages: [user([{ text: "Hi" }])],
   }, "One two");

@@ -1,4 +1,4 @@
-import { structuredPatch } from "npm:diff@10.0.1";
+import { structuredPatch } from "diff";
 
 /** Past this many changed lines, finding the fewest takes too long to be worth it. */
 const MAX_EDITS = 2000;

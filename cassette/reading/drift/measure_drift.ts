@@ -23,8 +23,7 @@ export interface DriftFinding {
   dialect: string;
   /**
    * `unknown field`, `unknown event`, `unknown value`, `unknown type`,
-   * `false refusal`, `missed refusal`, `wrong status`, `does not decode`,
-   * `round trip` or `threw`.
+   * `false refusal`, `missed refusal`, `wrong status` or `does not decode`.
    */
   kind: string;
   /** The field's path, the rule or the provider's message. */

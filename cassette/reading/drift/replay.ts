@@ -1,6 +1,5 @@
 import type { RecordedExchange } from "../../recorded_exchanges.ts";
 import { toText } from "../../../wire/bytes.ts";
-import { type Reply, textOf } from "../../../wire/conversation.ts";
 import {
   decodeResponse,
   type Exchange,
@@ -11,7 +10,6 @@ import { Memory } from "../../../wire/memory.ts";
 import { recognise } from "../../../wire/protocols.ts";
 import { formOf } from "../../../wire/response_form.ts";
 import { checkRequest, type Refusal } from "../../../wire/rule.ts";
-import { partsOfType } from "../../../wire/turns.ts";
 import type { Measure, Provider, Section, Tally } from "./tally.ts";
 import { encodeBody, type Sample } from "./sample.ts";
 
@@ -32,12 +30,6 @@ function standingOf(
 ): Sample["standing"] {
   if (dialect === codec.dialects[0]) return "own";
   return dialect.hosts ? "compatible" : "unknown";
-}
-
-/** What must survive being encoded and decoded again. */
-function gistOf({ parts }: Reply): string {
-  const names = partsOfType(parts, "toolCall").map(({ name }) => name);
-  return JSON.stringify([textOf(parts), names]);
 }
 
 /** Plays one recording against a fake provider that remembers it. */
@@ -67,12 +59,7 @@ export class Replay {
       if (protocol === undefined) outside[host] = (outside[host] ?? 0) + 1;
       if (protocol === undefined || !wanted(protocol, i)) continue;
       this.#source = `${path}#${i + 1}`;
-      this.#provider = { protocol, dialect: "-" };
-      try {
-        await this.#playOne(interaction);
-      } catch (error) {
-        this.#add("findings", "threw", String(error));
-      }
+      await this.#playOne(interaction);
       this.#history += toText(interaction.response.body);
     }
   }
@@ -151,10 +138,7 @@ export class Replay {
     const { finish = "stop", usage = { inputTokens: 1, outputTokens: 1 } } =
       reply;
     const ours = encodeBody(exchange, { ...reply, finish, usage });
-    const again = decodeResponse(codec, 200, new Headers(), ours);
-    if (!again.complete || gistOf(again.reply) !== gistOf(reply)) {
-      this.#add("findings", "round trip", "the text or the calls change");
-    }
+    sample.encoded = { reply, codec, body: ours };
     if (reply.finish === undefined) {
       // A script cannot ask for such a reply, so there is nothing to compare.
       return this.#add("unverified", "reply", "one with no finish reason");

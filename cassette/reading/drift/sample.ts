@@ -1,5 +1,5 @@
 import { type Bytes, concatBytes, toBytes } from "../../../wire/bytes.ts";
-import type { FinishedReply } from "../../../wire/codec.ts";
+import type { Codec, FinishedReply } from "../../../wire/codec.ts";
 import type { Reply } from "../../../wire/conversation.ts";
 import type { Exchange } from "../../../wire/exchange.ts";
 import { frameEvents } from "../../../wire/framing/mod.ts";
@@ -18,6 +18,8 @@ export interface Sample {
   source: string;
   real: ResponseForm;
   ours?: ResponseForm;
+  /** For any whole reply: what it said, and the body in which a fake says that. */
+  encoded?: { reply: Reply; codec: Codec; body: string | Bytes };
   /** For a model's reply: what it said, and the request that it answered. */
   generated?: { reply: Reply; exchange: Exchange };
 }

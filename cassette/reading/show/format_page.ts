@@ -43,12 +43,14 @@ ${contents}${views.map((view, i) => pageCassette(view, `c${i + 1}`))}</body>
 }
 
 function pageCassette({ shown, sources }: View, id: string): Markup {
+  const name = shown.path.split(/[/\\]/).at(-1)!;
+  const folder = shown.path.slice(0, -name.length);
   const sections = shown.exchanges.map((exchange, i) =>
     pageExchange(exchange, sources[i], id)
   );
-  return markup`<article id="${id}"><h1>${shown.path}</h1><div class="note">${
-    describeTotals(shown)
-  }</div>\n${sections}</article>\n`;
+  return markup`<article id="${id}"><h1>${name}</h1><div class="note">${
+    folder && `${folder} · `
+  }${describeTotals(shown)}</div>\n${sections}</article>\n`;
 }
 
 function pageExchange(
