@@ -45,6 +45,10 @@ function select(word: string): Stage[] {
 
 /** Runs a stage, and shows its output only if it fails. */
 async function report(stage: Stage): Promise<Tally> {
+  if (await stage.skip?.()) {
+    console.log(`skip ${stage.name.padEnd(16)} needs a newer Node`);
+    return { passed: 0, failed: 0, skipped: 1 };
+  }
   const start = performance.now();
   const run = await stage.run()
     .catch((error) => ({ success: false, output: String(error) }));

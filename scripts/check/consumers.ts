@@ -5,14 +5,25 @@
  * With a `package.json`, it gets the packed tarball and runs `npm test`. With a
  * `deno.json`, it links to the files that JSR would get and runs its task
  * `test`. Both may import `../../support/` and read `../../../deno.json`.
+ * One whose `engines.node` is newer than the Node on the path is skipped.
  */
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { publishedFiles, root } from "../project.ts";
 import { mustRun, type Run, run } from "../run.ts";
 
 /** The names of the consumer projects. */
 export function listConsumers(): string[] {
   return readdirSync(`${root}tests/consumers`).sort();
+}
+
+/** Whether the Node on the path is too old for a consumer project. */
+export async function needsNewerNode(name: string): Promise<boolean> {
+  const manifest = `${root}tests/consumers/${name}/package.json`;
+  if (!existsSync(manifest)) return false;
+  const { engines } = JSON.parse(readFileSync(manifest, "utf8"));
+  if (engines?.node === undefined) return false;
+  const major = (version: string): number => Number(version.match(/\d+/));
+  return major(await mustRun(["node", "--version"])) < major(engines.node);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { findSource, publishedModules, root } from "../project.ts";
 import { type Run, run } from "../run.ts";
-import { listConsumers, runConsumer } from "./consumers.ts";
+import { listConsumers, needsNewerNode, runConsumer } from "./consumers.ts";
 import { type Tally, tallyCommand, tallyTests } from "./tally.ts";
 
 /** A check that depends on no other. */
@@ -9,6 +9,8 @@ export interface Stage {
   name: string;
   run(): Promise<Run>;
   tally(run: Run): Tally;
+  /** Whether this machine lacks what it needs. It then counts as one skipped. */
+  skip?(): Promise<boolean>;
 }
 
 /**
@@ -35,6 +37,7 @@ export function listStages(install: () => Promise<string>): Stage[] {
       name: `consumer:${name}`,
       run: () => runConsumer(name, install),
       tally: tallyTests,
+      skip: () => needsNewerNode(name),
     })),
     command("types", "check", ...source),
     tests("docs", "--doc", ...documented),

@@ -1,0 +1,38 @@
+import { spawnSync } from "node:child_process";
+import process from "node:process";
+import { expect, test } from "bun:test";
+import { fakeModel } from "@rehearse/kit/fakes";
+import { sweepFaults } from "@rehearse/kit/fuzz";
+import {
+  assertClosed,
+  sayHello,
+  sweepCases,
+} from "../../support/runner_cases.js";
+import { tapedTests } from "./cassette.js";
+
+const taped = tapedTests(import.meta.url);
+let used;
+
+taped("agent says hello", async (tape) => {
+  used = tape;
+  expect(await sayHello(tape.fetch)).toBe("Hello!");
+});
+test("agent has its cassette closed", () => assertClosed(used));
+
+const cases = sweepCases({ fakeModel, sweepFaults });
+for (const [name, run] of Object.entries(cases)) {
+  if (!name.includes("unhandled")) test(name, run);
+}
+
+const bun = (NODE_ENV, ...args) =>
+  spawnSync(process.execPath, args, { env: { ...process.env, NODE_ENV } });
+
+test("a sweep finds an unhandled rejection in a script", () => {
+  expect(bun("development", "run", "./stray.js").status).toBe(0);
+});
+
+test("bun test itself fails a sweep that leaves a rejection unhandled", () => {
+  const { status, stderr } = bun("test", "test", "./stray.js");
+  expect(status).toBe(1);
+  expect(String(stderr)).toContain("ECONNREFUSED");
+});

@@ -1,0 +1,33 @@
+import { describe, expect, jest, test } from "@jest/globals";
+import { fakeModel } from "@rehearse/kit/fakes";
+import { sweepFaults } from "@rehearse/kit/fuzz";
+import {
+  assertClosed,
+  sayHello,
+  sweepCases,
+} from "../../support/runner_cases.js";
+import { taped } from "./cassette.js";
+
+describe("agent", () => {
+  let used;
+  test(
+    "says hello",
+    taped(async (tape) => {
+      used = tape;
+      expect(await sayHello(tape.fetch)).toBe("Hello!");
+    }),
+  );
+  test("has its cassette closed", () => assertClosed(used));
+});
+
+const cases = sweepCases({ fakeModel, sweepFaults });
+for (const [name, run] of Object.entries(cases)) test(name, run);
+
+test("a sweep ends under fake timers", async () => {
+  jest.useFakeTimers();
+  try {
+    await cases["a sweep finds a leaked body"]();
+  } finally {
+    jest.useRealTimers();
+  }
+});

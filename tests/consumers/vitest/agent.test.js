@@ -1,0 +1,30 @@
+import { describe, expect, vi } from "vitest";
+import { fakeModel } from "@rehearse/kit/fakes";
+import { sweepFaults } from "@rehearse/kit/fuzz";
+import {
+  assertClosed,
+  sayHello,
+  sweepCases,
+} from "../../support/runner_cases.js";
+import { test } from "./cassette.js";
+
+describe("agent", () => {
+  let used;
+  test("says hello", async ({ tape }) => {
+    used = tape;
+    expect(await sayHello(tape.fetch)).toBe("Hello!");
+  });
+  test("has its cassette closed", () => assertClosed(used));
+});
+
+const cases = sweepCases({ fakeModel, sweepFaults });
+for (const [name, run] of Object.entries(cases)) test(name, run);
+
+test("a sweep ends under fake timers", async () => {
+  vi.useFakeTimers();
+  try {
+    await cases["a sweep finds a leaked body"]();
+  } finally {
+    vi.useRealTimers();
+  }
+});
