@@ -15,7 +15,7 @@ export interface FailedFile {
 }
 
 /** Whether a file in a folder is taken for a cassette. */
-export function hasCassetteExtension(path: string): boolean {
+function hasCassetteExtension(path: string): boolean {
   return /\.(?:ya?ml|toml)$/i.test(path);
 }
 
@@ -68,7 +68,7 @@ export async function mapCassettes<T>(
 }
 
 /** What was thrown over a file, in a message that names the file. */
-export function toFailedFile(path: string, error: unknown): FailedFile {
+function toFailedFile(path: string, error: unknown): FailedFile {
   const { message } = error as Error;
   return {
     path,

@@ -11,7 +11,7 @@ import { isSensitiveHeader } from "../redact/headers.ts";
 import { findPrivateHosts } from "../redact/private_hosts.ts";
 import { learnDocument } from "../redact/redact_document.ts";
 import type { Redactor } from "../redact/redactor.ts";
-import type { Span } from "../redact/spans.ts";
+import { mergeSpans, type Span } from "../redact/spans.ts";
 import { formOf, isMarker, isUpload } from "../redact/uploads.ts";
 import type { AuditRule, Flaw } from "./finding.ts";
 import type { AuditOptions } from "./options.ts";
@@ -196,7 +196,7 @@ class Scan {
   }
 
   #spans(text: string, spans: Span[], keys: Keys): void {
-    for (const { start, end } of spans) {
+    for (const { start, end } of mergeSpans(spans)) {
       this.#credential(text.slice(start, end), keys);
     }
   }

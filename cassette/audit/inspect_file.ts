@@ -79,7 +79,7 @@ export function locate(
 ): AuditFinding[] {
   let lines: LineIndex | undefined;
   return flaws.map(({ rule, keys, problem, literal }) => {
-    let line = file.lineOf(keys);
+    let line = keys.length === 0 ? 1 : file.lineOf(keys);
     if (literal !== undefined) {
       lines ??= new LineIndex(file.text);
       const start = lines.startOf(line);

@@ -32,7 +32,7 @@ export class UsageJudge {
 
   constructor(log: UsageLog) {
     this.#log = log;
-    this.#digests = new Set(this.#entries().map(({ digest }) => digest));
+    this.#digests = new Set(this.#allUses().map(({ digest }) => digest));
   }
 
   async judge({ path, text, document }: StoredFile): Promise<Verdict> {
@@ -73,7 +73,7 @@ export class UsageJudge {
   /** The signs that the log as a whole is partial or stale, once all are judged. */
   doubts(shards: number | undefined): string[] {
     const { damaged, folders } = this.#log;
-    const failed = this.#entries().find((use) => use.failed);
+    const failed = this.#allUses().find((use) => use.failed);
     return [
       ...this.#stale.map((path) =>
         `"${path}" has changed since a test opened it`
@@ -89,7 +89,7 @@ export class UsageJudge {
     ].filter((doubt) => typeof doubt === "string");
   }
 
-  #entries(): UsageEntry[] {
+  #allUses(): UsageEntry[] {
     return [...this.#log.uses.values()].flat();
   }
 }

@@ -54,8 +54,6 @@ export async function runConvert(
   const owners = new Map([...destinations.keys()].map((p) => [resolve(p), p]));
   for (const [path, out] of destinations) {
     try {
-      const owner = owners.get(resolve(out)) ?? path;
-      if (owner !== path) throw new Error(`"${out}" is taken by "${owner}"`);
       const file = await parseStored(path, readStoredText(path));
       const document = await redactChecked(file, redactor, options);
       const result = options.to === "script"
@@ -65,7 +63,8 @@ export async function runConvert(
         report.skipped.push(path);
         continue;
       }
-      await write(file, out, result.text, options);
+      const owner = owners.get(resolve(out)) ?? path;
+      await write(file, { out, owner }, result.text, options);
       owners.set(resolve(out), path);
       if (options.inPlace && out !== path) {
         result.warnings.push("it was kept, unredacted; remove it yourself");
@@ -146,12 +145,13 @@ async function asScript(
 
 async function write(
   { path, version }: StoredFile,
-  out: string,
+  { out, owner }: { out: string; owner: string },
   text: string,
   { to, inPlace, force }: ConvertOptions,
 ): Promise<void> {
   const old = readText(out, "file");
   if (old?.text === text) return;
+  if (owner !== path) throw new Error(`"${out}" belongs to "${owner}"`);
   const itself = old?.version === version;
   if (itself && to === "script") {
     throw new Error("a script cannot replace its cassette");

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 
 /** Shorter than any key once it is encoded. */
-const RUN = /[\w+/-]{27}[\w+/-]*/g;
+const RUN = /(?<![\w+/-])[\w+/-]{27}[\w+/-]*/g;
 /** In a longer run, which is a file, base64 is taken to start at the start. */
 const SHORT_RUN = 4096;
 /** An escape that stands for a character which needs none. */

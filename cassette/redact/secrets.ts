@@ -1,11 +1,16 @@
 import { concatBytes, toBytes, viewBuffer } from "../../wire/bytes.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
+import { Sieve } from "./sieve.ts";
 import { type Finder, matchSpans } from "./spans.ts";
 
 /** From this length a secret cannot be part of a word by chance. */
 export const DISTINCTIVE = 8;
 /** A longer secret is looked for in pieces, to keep each pattern small. */
 const PIECE = 256;
+/** Past this many, as with a new cookie in each response, secrets are sieved. */
+const FEW = 32;
+/** A secret with no character whose escapes the sieve does not know. */
+const TOKEN = /^[\w.+/=~:|-]+$/;
 
 /** Stand-ins for a key, which are also words that a conversation may use. */
 const ORDINARY =
@@ -22,11 +27,23 @@ const ENTITIES: Readonly<Record<string, string>> = {
 /** Credentials whose values are known, to be found wherever they are echoed. */
 export class Secrets {
   readonly #finders = new Map<string, Finder>();
+  readonly #sieve = new Sieve<Finder>();
+  readonly #unsieved: Finder[] = [];
 
   /** Adds a value, however short or ordinary. */
   add(secret: string): void {
     if (secret === "" || this.#finders.has(secret)) return;
-    this.#finders.set(secret, finderFor(secret));
+    const characters = [...secret];
+    if (characters.length > PIECE) {
+      const half = characters.length >> 1;
+      this.add(characters.slice(0, half).join(""));
+      return this.add(characters.slice(half).join(""));
+    }
+    const find = finderFor(characters);
+    this.#finders.set(secret, find);
+    const sieved = this.#finders.size > FEW && TOKEN.test(secret) &&
+      this.#sieve.add(find, [secret, ...encodingsOf(secret)]);
+    if (!sieved) this.#unsieved.push(find);
   }
 
   /** Adds a value that traffic carried, unless replacing it would harm prose. */
@@ -37,21 +54,17 @@ export class Secrets {
 
   /** Finds each secret: plain, escaped in any mixture of ways, or in base64. */
   readonly find: Finder = (text) =>
-    [...this.#finders.values()].flatMap((find) => find(text));
+    [
+      ...this.#unsieved,
+      ...this.#finders.size > FEW ? this.#sieve.candidatesIn(text) : [],
+    ].flatMap((find) => find(text));
 }
 
 /**
  * Compiling the patterns of a long secret, such as a cookie, costs far more than
  * searching. So it waits for a text that has the end of it.
  */
-function finderFor(secret: string): Finder {
-  const characters = [...secret];
-  if (characters.length > PIECE) {
-    const half = characters.length >> 1;
-    const halves = [characters.slice(0, half), characters.slice(half)]
-      .map((piece) => finderFor(piece.join("")));
-    return (text) => halves.flatMap((find) => find(text));
-  }
+function finderFor(characters: string[]): Finder {
   let end: RegExp | undefined;
   let whole: RegExp | undefined;
   return (text) => {
@@ -63,8 +76,8 @@ function finderFor(secret: string): Finder {
 }
 
 function patternFor(characters: string[]): RegExp {
-  const bytes = toBytes(characters.join(""));
   if (characters.length < DISTINCTIVE) {
+    const bytes = toBytes(characters.join(""));
     const encoded = viewBuffer(bytes).toString("base64").replace(/=+$/, "");
     const forms = `${characters.map(spellings).join("")}|${anyBase64(encoded)}`;
     return new RegExp(
@@ -72,13 +85,21 @@ function patternFor(characters: string[]): RegExp {
       "g",
     );
   }
+  const [hex, ...cores] = encodingsOf(characters.join(""));
   const forms = [
     characters.map(spellings).join(""),
-    anyCase(viewBuffer(bytes).toString("hex")),
+    anyCase(hex),
     characters.map(escapeRegExp).join("\\x00"), // UTF-16
-    ...[0, 1, 2].map((shift) => anyBase64(base64Core(bytes, shift))),
+    ...cores.map(anyBase64),
   ];
   return new RegExp(forms.join("|"), "g");
+}
+
+/** A secret in hex, and then in base64 at each of its three alignments. */
+function encodingsOf(secret: string): string[] {
+  const bytes = toBytes(secret);
+  const cores = [0, 1, 2].map((shift) => base64Core(bytes, shift));
+  return [viewBuffer(bytes).toString("hex"), ...cores];
 }
 
 /** The ways in which URLs, JSON, HTML and raw bytes write one character. */

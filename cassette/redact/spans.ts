@@ -11,14 +11,16 @@ export interface Span {
 /** Finds the stretches of a text that must not be stored, in any order. */
 export type Finder = (text: string) => Span[];
 
-/** Finds every match of a global pattern, or its first group if it has one. */
+/**
+ * Finds every match of a global pattern, or its first group if it has one. The
+ * pattern must not match empty text.
+ */
 export function matchSpans(text: string, pattern: RegExp): Span[] {
   const spans: Span[] = [];
   pattern.lastIndex = 0;
   for (let match; (match = pattern.exec(text)) !== null;) {
     const end = match.index + match[0].length;
-    if (match[0] === "") pattern.lastIndex++;
-    else spans.push({ start: end - (match[1] ?? match[0]).length, end });
+    spans.push({ start: end - (match[1] ?? match[0]).length, end });
   }
   return spans;
 }

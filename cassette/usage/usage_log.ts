@@ -16,6 +16,7 @@ export interface UsageEntry {
   path: string;
   /** Of the text that `played` refers to; absent if that is no longer known. */
   digest?: string;
+  total: number;
   played: readonly number[];
   recorded: boolean;
   failed: boolean;
@@ -60,7 +61,7 @@ export async function digestOf(text: string): Promise<string> {
 /** Adds one use to this process's file in a log. */
 export async function writeUsage(
   folder: string,
-  { path, version, played, recorded, failed = false }: CassetteUse,
+  { path, version, total, played, recorded, failed = false }: CassetteUse,
 ): Promise<void> {
   try {
     const file = readText(path, "cassette");
@@ -69,6 +70,7 @@ export async function writeUsage(
       version: 1,
       path: portablePath(path),
       digest: known ? await digestOf(file.text) : undefined,
+      total,
       played,
       recorded,
       failed,

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import zlib from "node:zlib";
-import { auditCassettes } from "../../cassette/audit/mod.ts";
+import { auditCassettes } from "@rehearse/kit/cassette";
 import { root } from "../../scripts/project.ts";
 import { encodeFrame } from "../../wire/framing/event_stream.ts";
 import {
@@ -96,6 +97,25 @@ const PLANTED = {
     binary(Buffer.from(`\ufeff${KEY} `, "utf16le")),
   ],
   "a key in unlabelled gzip": ["credential", {}, binary(zlib.gzipSync(KEY))],
+  "a key in damaged gzip": [
+    "credential",
+    {},
+    binary([0x1f, 0x8b, 0, 0, 0], KEY),
+  ],
+  "a key in gzip in gzip, uncompressed": [
+    "credential",
+    {},
+    binary(
+      zlib.gzipSync(Buffer.from([0x1f, 0x8b, ...Buffer.from(KEY), 0xff]), {
+        level: 0,
+      }),
+    ),
+  ],
+  "a key in a stream that was cut": [
+    "credential",
+    {},
+    text(`data: {"a":"${KEY}","password":"cut`),
+  ],
   "a key in Brotli": ["credential", {}, {
     headers: { "content-encoding": ["br"] },
     ...binary(zlib.brotliCompressSync(`${KEY} `.repeat(9))),
@@ -468,6 +488,74 @@ Deno.test("files and a manifest's entries are held against each other", async ()
   ]);
 });
 
+Deno.test("a manifest that is a module is found, and brings its maxAge", async () => {
+  using tape = scratch();
+  tape.write(`${CLEAN}  recorded_at: 2020-01-01T00:00:00Z\n`);
+  const entries = ["tape", "gone"].map((id) => ({
+    id,
+    provider: "p",
+    model: "m",
+    scenario: "text",
+  }));
+  const manifest = {
+    version: 1,
+    directory: ".",
+    entries,
+    options: { maxAge: "4w" },
+  };
+  fs.writeFileSync(
+    join(tape.dir, "rehearse.manifest.mjs"),
+    `export default ${JSON.stringify(manifest)}`,
+  );
+  assert.deepEqual(places((await auditCassettes(tape.dir)).findings), [
+    "rehearse.manifest.mjs:1 missing",
+    "tape.yaml:1 expired",
+  ]);
+});
+
+Deno.test("a fix never replaces what another writer saved meanwhile", async () => {
+  using tape = scratch();
+  tape.holding([{ headers: { accept: ["a"] } }]);
+  const redact = { text: (text) => (text === API && tape.write(CLEAN), text) };
+  const { warnings } = await auditCassettes(tape.path, { fix: true, redact });
+  assert.match(warnings[0], /something else wrote it/);
+  assert.equal(tape.read(), CLEAN);
+});
+
+Deno.test("among many cookies, an echo of one is found in any spelling", async () => {
+  using tape = scratch();
+  const cookie = (n) =>
+    `${createHash("sha256").update(String(n)).digest("base64")}/+`;
+  const spellings = [
+    String,
+    encodeURIComponent,
+    (value) => encode(value, "hex").replace(/../g, "%25$&"),
+    (value) => encode(value, "hex").replace(/../g, "\\u00$&"),
+    (value) => value.replace(/\W/g, (sign) => `&#${sign.charCodeAt(0)};`),
+    (value) => encode(value, "hex").toUpperCase(),
+    (value) => [...value].join("\0"),
+    ...["", "a", "ab"].map((lead) => (value) =>
+      encode(lead + value, "base64url")
+    ),
+  ];
+  const setting = (
+    value,
+  ) => [{}, { headers: { "set-cookie": [`id=${value}`] } }];
+  tape.holding(
+    ...Array.from({ length: 50 }, (_, n) => setting(cookie(n))),
+    setting("short-12345"),
+    [text(`a short-12345, and ${cookie(50)}`)],
+    ...spellings.map((spell, n) => [text(`a ${spell(cookie(40 + n))} b`)]),
+  );
+  const report = await auditCassettes(tape.path, {
+    disableRules: ["sensitive-header"],
+  });
+  assert.deepEqual(
+    rules(report),
+    Array(spellings.length + 1).fill("credential"),
+  );
+});
+
 Deno.test("audit refuses mistakes, and warns of an empty folder", async () => {
   using tape = scratch();
   assert.deepEqual((await auditCassettes(tape.dir)).warnings, [
@@ -479,6 +567,7 @@ Deno.test("audit refuses mistakes, and warns of an empty folder", async () => {
       [{ maxAge: "soon" }, /maxAge must be an age/],
       [{ disableRules: ["secret"] }, /disableRules must be/],
       [{ allowHeaders: ["authorization"] }, /Cannot store the header/],
+      [{ redact: { replacement: "a b" } }, /as redact.replacement/],
       [{ prune: true }, /prune needs a usage log/],
       [{ usage: tape.dir, shards: 0 }, /shards must be/],
       [{ usage: tape.dir }, /usage log .*there is none/],

@@ -4,9 +4,12 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import zlib from "node:zlib";
-import { openCassette, readCassette } from "@rehearse/kit/cassette";
-import { auditCassettes } from "../../cassette/audit/mod.ts";
-import { convertCassettes } from "../../cassette/convert/mod.ts";
+import {
+  auditCassettes,
+  convertCassettes,
+  openCassette,
+  readCassette,
+} from "@rehearse/kit/cassette";
 import { API, json, post, replay, scratch } from "../support/cassettes.ts";
 import { sharedPath, sharedTest } from "../support/shared.ts";
 
@@ -111,13 +114,21 @@ Deno.test("a folder keeps its layout, and a bad file stops no other", async () =
       failed[0].message,
       /bad\.yaml", line 2: interactions\[0\] must be a mapping/,
     );
-    assert.match(failed[1].message, /twin\.yaml" is taken by .*twin\.toml/);
+    assert.match(failed[1].message, /twin\.yaml" belongs to .*twin\.toml/);
   }
   assert.equal(
     (await readCassette(files.at("out/a/b.yaml"))).http[0].responseBody.content,
     "toml",
   );
   assert.deepEqual((await auditCassettes(out)).findings, []);
+});
+
+Deno.test("an MCP transcript is only redacted", async () => {
+  const transcript = (key) =>
+    `transport: stdio\ninteractions:\n  - api_key: ${key}\n`;
+  using files = folder({ "a.yaml": transcript(SECRET) });
+  await convertCassettes(files.dir, { inPlace: true });
+  assert.equal(files.read("a.yaml"), transcript('"[FILTERED]"'));
 });
 
 Deno.test("only force replaces a different file", async () => {
@@ -233,6 +244,7 @@ sharedTest(
     }
     // Redaction touches no reply but these, which hold fields named as secrets.
     assert.deepEqual(changed, [
+      "test_openai_responses_model_mcp_server_tool_with_connector.yaml",
       "test_google_validated_accepts_strict_incompatible_schema.yaml",
     ]);
   },

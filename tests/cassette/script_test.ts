@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { cassetteToScript, convertCassettes } from "@rehearse/kit/cassette";
 import { fakeModel, loadScript } from "@rehearse/kit/fakes";
-import {
-  cassetteToScript,
-  convertCassettes,
-} from "../../cassette/convert/mod.ts";
 import { json, post, record, scratch, text } from "../support/cassettes.ts";
 import { clients } from "../support/clients/mod.ts";
 import { runToolLoop } from "../support/clients/tool_loop.ts";
@@ -80,6 +77,18 @@ const schema = {
 };
 const SAME = {
   "reasoning": [{ reasoning: "Hm", text: "Yes" }, MESSAGES, { thinking }],
+  "a native tool": [
+    {
+      nativeTools: [{
+        name: "web_search",
+        input: { query: "sun" },
+        sources: [{ url: "https://example.com/", title: "Sun" }],
+      }],
+      text: "Hot",
+    },
+    MESSAGES,
+    { tools: [{ type: "web_search_20250305", name: "web_search" }] },
+  ],
   "a refusal": [{ refusal: "No" }],
   "a reply cut by its limit": [{ text: "", finish: "length" }],
   "structured output": [{ json: { a: [1] } }, CHAT, {
@@ -113,7 +122,7 @@ const SAME = {
     error: { kind: "rateLimit", message: "Slow", retryAfterMs: 2000 },
   }],
   "an unusual status": [{
-    error: { kind: "server", status: 504, message: "Late" },
+    error: { kind: "server", status: 504, message: "Late", retryAfterMs: 5 },
   }],
   ...Object.fromEntries(
     ["refuse", "reset", "empty", "malformed"].map((

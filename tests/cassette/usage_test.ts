@@ -3,11 +3,11 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import process from "node:process";
 import {
+  auditCassettes,
   openCassette,
   readCassette,
   withCassette,
 } from "@rehearse/kit/cassette";
-import { auditCassettes } from "../../cassette/audit/mod.ts";
 import { API, record, scratch } from "../support/cassettes.ts";
 
 const LONG_AGO = new Date("2026-01-01");
