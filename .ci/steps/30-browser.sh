@@ -7,5 +7,4 @@ if ! command -v chromium >/dev/null; then
 fi
 CHROMIUM=$(command -v chromium)
 export CHROMIUM
-npx -y deno@2.9.6 cache playwright-core
 npx -y deno@2.9.6 task test tests/reading/browser_test.ts

@@ -134,6 +134,15 @@ Deno.test("drift reports a reply or an error that it cannot read", async () => {
   );
 });
 
+Deno.test("drift accepts a stream that ends with no finish reason", async () => {
+  const events =
+    'data: {"choices":[{"delta":{"content":"Hi"}}]}\n\ndata: [DONE]\n\n';
+  assert.deepEqual(
+    await found(http(CHAT, ask("Hi", { stream: true }), events)),
+    [],
+  );
+});
+
 Deno.test("drift blames no fake for accounts, outages, catalogues or other hosts", async () => {
   const { findings, unknowable, unchecked } = await drift(
     refused(401, "Bad key"),
