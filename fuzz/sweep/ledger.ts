@@ -21,6 +21,7 @@ export class Ledger {
   /** The requests that the subject has been sent, by key. */
   readonly #asked = new Map<string, Sent[]>();
   #held?: Sent;
+  #satisfied?: () => boolean;
   #releasing?: Promise<unknown>;
 
   constructor(fetch: Fetch, clean: readonly Sent[]) {
@@ -40,22 +41,27 @@ export class Ledger {
     return moved?.answer ?? same.answer!;
   }
 
-  /** Holds back a request that was given `delivery` in place of its answer. */
-  async hold(sent: Sent, delivery: Delivery): Promise<void> {
+  /**
+   * Holds back a request that was given `delivery` in place of its answer.
+   *
+   * @param arrived Whether that came through, with nothing to alarm a client.
+   */
+  hold(sent: Sent, delivery: Delivery, arrived: () => boolean): void {
     this.#held = sent;
-    // If the same question is due again anyway, it is no retry after a whole reply.
-    if (this.#cleanWith(sent.key).length > 1 && isWhole(sent, delivery)) {
-      await this.#release(sent);
-    }
+    // After a whole reply, a question that is due twice anyway is no retry.
+    this.#satisfied = () =>
+      this.#cleanWith(sent.key).length > 1 && arrived() &&
+      isWhole(sent, delivery);
   }
 
   /** Brings the subject up to a request. Gives its answer if that is used up. */
   async catchUp(sent: Sent): Promise<Answer | undefined> {
     const held = this.#held;
     const due = this.#cleanWith(sent.key).length;
-    if (held?.topic === sent.topic && (held.key === sent.key || due === 0)) {
-      this.#held = undefined;
-    } else await (held ? this.#release(held) : this.#releasing);
+    const retries = held?.topic === sent.topic &&
+      (held.key === sent.key || due === 0) && !this.#satisfied!();
+    if (retries) this.#held = undefined;
+    else await (held ? this.#release(held) : this.#releasing);
     const earlier = this.#asked.get(sent.key) ?? [];
     return earlier.length >= due ? earlier.at(-1)?.answer : undefined;
   }
@@ -85,6 +91,6 @@ function isWhole({ exchange, answer }: Sent, delivery: Delivery): boolean {
   const chunks = delivery.chunks.map(({ data }) => toBytes(data));
   const got = read(delivery.status, chunks);
   const sound = read(answer!.status, answer!.chunks);
-  return !delivery.failure && !got.error &&
+  return got.reply.finish === sound.reply.finish &&
     isDeepStrictEqual(got.reply.parts, sound.reply.parts);
 }

@@ -27,6 +27,8 @@ export interface NetworkEvents {
 const MAX_CLEAN_REQUESTS = 10_000;
 /** Faults after which a server other than a model's has not seen the request. */
 const UNSEEN = /^(?:refuse|\d+)$/;
+/** Faults that a client may never notice. */
+const SILENT = /^(?:cut|bytes|abort)$/;
 
 /** Stands between the agent and the subject for one run, and injects its fault. */
 export class Network {
@@ -140,7 +142,9 @@ export class Network {
       sent.answer.chunks.push(new Uint8Array(await response.arrayBuffer()));
     }
     const delivery = spoil(sent.answer, plan, sent.exchange);
-    if (sent.exchange) await this.#ledger.hold(sent, delivery);
+    const arrived = () =>
+      SILENT.test(plan.case.fault) && !this.#cutOff.signal.aborted;
+    if (sent.exchange) this.#ledger.hold(sent, delivery, arrived);
     // Not `AbortSignal.any()`, whose signal Node 20 may collect while it is in use.
     const { signal } = sent.input;
     const follow = () => this.#cutOff.abort(signal!.reason);

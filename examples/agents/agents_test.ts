@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { openCassette } from "@rehearse/kit/cassette";
+import {
+  driveTools,
+  expectCalls,
+  fakeModel,
+  observe,
+} from "@rehearse/kit/fakes";
+import { sweepFaults } from "@rehearse/kit/fuzz";
+import * as ai_sdk from "./ai_sdk.ts";
+import * as langgraph from "./langgraph.ts";
+import * as openai_agents from "./openai_agents.ts";
+import { ANSWER, cassetteOf, ORDER, QUESTION, SCRIPT } from "./scenario.ts";
+import { Shop } from "./shop.ts";
+
+/** What the sweep finds in each plain agent, as docs/agents.md reports it. */
+const FINDINGS = {
+  ai_sdk: {
+    cases: 202,
+    failures: 90,
+    known: [
+      "wrongResult *:empty",
+      "wrongResult 1:malformed",
+      "wrongResult *:cut@*",
+      "wrongResult *:streamError@*",
+      "wrongResult 2:refuse",
+      "wrongResult 2:429",
+      "wrongResult 2:50*",
+      "wrongResult 2:reset*",
+    ],
+  },
+  langgraph: {
+    cases: 172,
+    failures: 8,
+    known: ["wrongResult *:cut@*", "invariant 1:cut@*"],
+  },
+  openai_agents: { cases: 202, failures: 30, known: ["wrongResult *:abort@*"] },
+};
+
+const sweep = (ask, open, known = []) =>
+  sweepFaults({
+    setup: async () => ({ ...await open(), shop: new Shop() }),
+    run: (fetch, { subject: { shop }, signal }) =>
+      ask(QUESTION, { shop, fetch, signal, maxRetries: 0 }),
+    // The right order is refunded, and at most once.
+    invariant: ({ shop }) => ["", ORDER].includes(shop.refunds.join()),
+    known,
+    // The first run also loads the framework, perhaps on a busy machine.
+    timeoutMs: 30_000,
+  });
+
+for (
+  const [name, agent] of Object.entries({ ai_sdk, langgraph, openai_agents })
+) {
+  Deno.test(`${name}: the tools work with no model`, async () => {
+    const shop = new Shop();
+    const transcript = await driveTools(agent.makeTools(shop), [
+      { name: "refund", input: { order: ORDER }, expect: "returned" },
+      { name: "refund", input: { order: "B1" }, expect: "threw" },
+    ]);
+    assert.deepEqual(transcript[0].result, { euros: 12 });
+    assert.deepEqual(shop.refunds, [ORDER]);
+  });
+
+  Deno.test(`${name}: it refunds when a fake model says so`, async () => {
+    await using model = fakeModel(SCRIPT);
+    const shop = new Shop();
+    assert.equal(
+      await agent.ask(QUESTION, { shop, fetch: model.fetch }),
+      ANSWER,
+    );
+    assert.deepEqual(shop.refunds, [ORDER]);
+    expectCalls(model).called(2).calledTools(["refund"]).leftNoBodyOpen()
+      .where({ lastMessage: '{"euros":12}' }).called(1);
+  });
+
+  Deno.test(`${name}: it replays its cassette`, async () => {
+    await using tape = await openCassette(cassetteOf(name), { mode: "none" });
+    const [seen, shop] = [observe(tape.fetch), new Shop()];
+    assert.equal(
+      await agent.ask(QUESTION, { shop, fetch: seen.fetch }),
+      ANSWER,
+    );
+    expectCalls(seen).calledTool("refund", {
+      input: { order: ORDER },
+      times: 1,
+    });
+  });
+
+  Deno.test(`${name}: a sweep finds the faults that it takes for success`, async () => {
+    const { cases, failures, known } = FINDINGS[name];
+    const report = await sweep(agent.ask, () => fakeModel(SCRIPT), known);
+    assert.deepEqual([report.runs, report.known.length], [cases, failures]);
+  });
+
+  Deno.test(`${name}: with one check more, it passes a sweep of its cassette`, async () => {
+    const open = () => openCassette(cassetteOf(name), { mode: "none" });
+    const { runs } = await sweep(agent.askCarefully, open);
+    assert.equal(runs, FINDINGS[name].cases);
+  });
+}

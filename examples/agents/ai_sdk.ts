@@ -1,0 +1,53 @@
+/** The refund agent on the AI SDK. */
+import { createOpenAI } from "@ai-sdk/openai";
+import { stepCountIs, streamText, tool, type ToolSet } from "ai";
+import {
+  INSTRUCTIONS,
+  MODEL,
+  REFUND,
+  type Session,
+  type Shop,
+} from "./shop.ts";
+
+export function makeTools(shop: Shop): ToolSet {
+  return {
+    [REFUND.name]: tool({
+      description: REFUND.description,
+      inputSchema: REFUND.input,
+      execute: (input) => shop.refund(input),
+    }),
+  };
+}
+
+function start(
+  question: string,
+  { shop, fetch, signal, maxRetries }: Session,
+) {
+  return streamText({
+    model: createOpenAI({ fetch, apiKey: "unused" })(MODEL),
+    instructions: INSTRUCTIONS,
+    prompt: question,
+    tools: makeTools(shop),
+    stopWhen: stepCountIs(5),
+    abortSignal: signal,
+    maxRetries,
+    // The default prints the error, and goes on just the same.
+    onError: () => {},
+  });
+}
+
+/** Answers in the shortest way that the framework offers. */
+export async function ask(question: string, session: Session): Promise<string> {
+  return await start(question, session).text;
+}
+
+/** Also checks that the model finished what it had to say. */
+export async function askCarefully(
+  question: string,
+  session: Session,
+): Promise<string> {
+  const result = start(question, session);
+  const reason = await result.finishReason;
+  if (reason !== "stop") throw new Error(`The reply ended with "${reason}"`);
+  return await result.text;
+}

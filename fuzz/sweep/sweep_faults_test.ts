@@ -1,0 +1,310 @@
+import assert from "node:assert/strict";
+import process from "node:process";
+import { fakeModel, manualClock } from "../../fakes/mod.ts";
+import { ask, findings, send } from "../../tests/support/sweep.ts";
+import { SweepError, sweepFaults } from "../mod.ts";
+
+const setup = () => fakeModel(["It is 31 C"]);
+const run = (fetch) => ask(fetch, "Madrid?");
+const never = () => new Promise(() => {});
+const lenient = (fetch) =>
+  run(fetch).catch(() => "sk-" + "x".repeat(30) + "\x1b");
+
+Deno.test("sweepFaults() tries every fault at every point", async () => {
+  const ids = [];
+  const report = await sweepFaults({
+    setup,
+    run,
+    invariant: (_, run) => void ids.push(run.case?.id),
+  });
+  assert.equal(
+    ids.join(" ").replaceAll("1:", ""),
+    " refuse 429 500 502 503 empty malformed bytes cut@0 cut@0.5 reset " +
+      "reset@0 reset@0.5 reset@1 abort abort@0",
+  );
+  assert.deepEqual(report, {
+    requests: 1,
+    cases: 16,
+    runs: 16,
+    recovered: 1,
+    rejected: 15,
+    strayed: 0,
+    failures: [],
+    known: [],
+    stale: [],
+  });
+});
+
+Deno.test("the report gives the smallest case, and the options that it prints work", async () => {
+  const error = await sweepFaults({ setup, run: lenient }).catch((e) => e);
+  assert.ok(error instanceof SweepError);
+  assert.deepEqual(error.message.split("\n").slice(0, 7), [
+    "The agent failed under 15 of 16 faults",
+    "",
+    "wrongResult: 15 resolved to a different result",
+    "  smallest: request 1 (POST api.openai.com/v1/chat/completions) is refused a connection",
+    "    clean:   'It is 31 C'",
+    "    faulted: '[secret]\\x1b'",
+    '  rerun it: only: "1:refuse"',
+  ]);
+  assert.deepEqual(await findings({ setup, run: lenient, only: "1:refuse" }), [
+    "wrongResult 1:refuse",
+  ]);
+  const known = JSON.parse(error.message.match(/known: (.*)/)[1]);
+  assert.equal(
+    (await sweepFaults({ setup, run: lenient, known })).known.length,
+    15,
+  );
+});
+
+Deno.test("a known failure that is gone fails, unless its case was left out", async () => {
+  const known = ["leak 1:cut@*"];
+  await assert.rejects(
+    sweepFaults({ setup, run, known }),
+    /"leak 1:cut@\*" says: remove/,
+  );
+  assert.deepEqual(
+    (await sweepFaults({ setup, run, known, only: "1:429" })).stale,
+    [],
+  );
+});
+
+Deno.test("results are compared by equals, and as they were when given", async () => {
+  assert.deepEqual(
+    await findings({ setup, run: lenient, equals: () => true }),
+    [],
+  );
+  const shared = [];
+  const reuse = async (fetch) => {
+    shared[0] = "long ".repeat(40) + await lenient(fetch) + " tail".repeat(40);
+    return shared;
+  };
+  await assert.rejects(
+    sweepFaults({ setup, run: reuse, faults: ["500"] }),
+    /clean: {3}….*It is 31 C.*…\n/,
+  );
+});
+
+Deno.test("a result that differs by itself is not blamed on a fault", async () => {
+  let n = 0;
+  await assert.rejects(
+    sweepFaults({ setup, run: async (fetch) => await run(fetch) + n++ }),
+    /two runs with no fault gave different results/,
+  );
+});
+
+Deno.test("an invariant fails by throwing or by false", async () => {
+  const invariant = (_, { case: c }) => {
+    if (c?.fault === "429") throw "x".repeat(1000);
+    return c?.fault !== "500";
+  };
+  assert.deepEqual(await findings({ setup, run, invariant }), [
+    "invariant 1:429",
+    "invariant 1:500",
+  ]);
+});
+
+Deno.test("a hang is timed by the clock, and three end the sweep", async () => {
+  const clock = manualClock();
+  const hang = () => (clock.advance(5000), never());
+  await assert.rejects(
+    sweepFaults({ setup, clock, run: (fetch) => run(fetch).catch(hang) }),
+    /3 of 3 faults; the sweep stopped after 3 hangs[^]*not ended after 5000 ms/,
+  );
+});
+
+Deno.test("a loop of requests that never yields is a hang", async () => {
+  const loop = async (fetch) => {
+    for (;;) await run(fetch);
+  };
+  await assert.rejects(
+    sweepFaults({
+      setup,
+      only: "1:500",
+      run: (fetch) => run(fetch).catch(() => loop(fetch)),
+    }),
+    /hang: 1[^]*more than 110 requests/,
+  );
+});
+
+Deno.test("a stall fails only an agent that outlasts the limit", async () => {
+  const options = { setup, faults: ["stall"] };
+  const retrying = (fetch) =>
+    run(fetch).catch(() => run(fetch)).finally(() => ended++);
+  let ended = 0;
+  assert.deepEqual(
+    await findings({ ...options, run: retrying, stallLimitMs: 1 }),
+    [
+      "stall 1:stall",
+      "stall 1:stall@0",
+      "stall 1:stall@0.5",
+    ],
+  );
+  assert.equal(ended, 4);
+  const impatient = async (fetch, { subject }) => {
+    const controller = new AbortController();
+    const timer = setTimeout(() => subject.faulted && controller.abort(), 1);
+    return await ask(fetch, "Madrid?", { signal: controller.signal })
+      .catch(() => run(fetch)).finally(() => clearTimeout(timer));
+  };
+  let runs = 0;
+  const { recovered } = await sweepFaults({
+    ...options,
+    setup: () => ({ ...setup(), faulted: runs++ > 0 }),
+    run: impatient,
+    stallLimitMs: 60_000,
+  });
+  assert.equal(recovered, 3);
+});
+
+Deno.test("unhandled errors are blamed on their run, and listeners come back", async () => {
+  const own = () => assert.fail("The sweep should have taken this");
+  process.on("unhandledRejection", own);
+  const careless = (fetch) =>
+    run(fetch).catch((error) => {
+      if (error.message === "429") Promise.reject(error);
+      if (error.message === "500") {
+        queueMicrotask(() => assert.fail("Uncaught"));
+      }
+      throw error;
+    });
+  try {
+    assert.deepEqual(await findings({ setup, run: careless }), [
+      "unhandled 1:429",
+      "unhandled 1:500",
+    ]);
+    assert.deepEqual(process.listeners("unhandledRejection"), [own]);
+  } finally {
+    process.off("unhandledRejection", own);
+  }
+});
+
+Deno.test("an agent that gives up on an abort must let go of the body", async () => {
+  const racing = (forward) => (fetch, { signal }) =>
+    new Promise((resolve, reject) => {
+      signal.onabort = () => reject(signal.reason);
+      send(fetch, "Madrid?", forward ? { signal } : {})
+        .then((response) => signal.aborted || response.text())
+        .then(() => resolve("done"), reject);
+    });
+  const options = { setup, faults: ["abort"] };
+  assert.deepEqual(await findings({ ...options, run: racing(true) }), []);
+  assert.deepEqual(await findings({ ...options, run: racing(false) }), [
+    "leak 1:abort",
+  ]);
+});
+
+Deno.test("a budget samples every fault, the same for the same seed", async () => {
+  const sample = async (seed) => {
+    const ids = [];
+    await sweepFaults({
+      setup,
+      run: (fetch) => ask(fetch, "Madrid?", { stream: true }),
+      invariant: (_, run) => void ids.push(run.case?.id),
+      maxRuns: 12,
+      seed,
+    });
+    return ids.slice(1);
+  };
+  const [a, b, c] = await Promise.all([sample(1), sample(1), sample(2)]);
+  assert.deepEqual(a, b);
+  assert.notDeepEqual(a, c);
+  assert.equal(new Set(a.map((id) => id.split("@")[0])).size, 12);
+  await assert.rejects(
+    sweepFaults({ setup, run: lenient, maxRuns: 3, seed: 7 }),
+    /of 3 faults, sampled from 16 with seed: 7/,
+  );
+});
+
+Deno.test("a clean run that proves nothing is refused", async () => {
+  const leaky = async (fetch) =>
+    (await send(fetch, "Madrid?", { stream: true })).ok;
+  for (
+    const [options, message] of [
+      [{ run: () => 1 }, /made no request/],
+      [{ setup: () => fakeModel(["a", "b"]) }, /never requested/],
+      [{ setup: () => fakeModel([]) }, /Error: 400/],
+      [{ run: leaky }, /leak: The body of response 1/],
+      [{ run: never, timeoutMs: 1 }, /hang: It had not ended/],
+    ]
+  ) await assert.rejects(sweepFaults({ setup, run, ...options }), message);
+  await sweepFaults({
+    setup,
+    run: leaky,
+    only: "1:refuse",
+    known: ["leak clean"],
+  });
+});
+
+Deno.test("mistaken options are refused", async () => {
+  for (
+    const [options, message] of [
+      [{ run: undefined }, /give both setup and run/],
+      [{ setup: () => ({}) }, /an object with fetch and close/],
+      [{ budget: 3 }, /no option "budget"/],
+      [{ known: ["1:cut"] }, /a space and a case/],
+      [{ timeoutMs: 0 }, /above 0/],
+      [{ faults: ["stall"] }, /needs stallLimitMs/],
+      [{ faults: ["streamError"] }, /none of the faults applies/],
+      [{ only: "2:429" }, /no case "2:429"/],
+    ]
+  ) await assert.rejects(sweepFaults({ setup, run, ...options }), message);
+});
+
+Deno.test("a rejection that comes during a later run is blamed on its own", async () => {
+  let wake;
+  const late = (fetch) => {
+    wake?.();
+    return run(fetch).catch((error) => {
+      if (error.message === "429") {
+        new Promise((resolve) => wake = resolve).then(() =>
+          assert.fail("Late")
+        );
+      }
+      throw error;
+    });
+  };
+  assert.deepEqual(await findings({ setup, run: late }), ["unhandled 1:429"]);
+});
+
+Deno.test("what stopping a stalled run leaves unhandled is not held against it", async () => {
+  const careless = (fetch) => {
+    const reply = run(fetch);
+    reply.then(() => "log it");
+    return reply;
+  };
+  assert.deepEqual(
+    await findings({ setup, run: careless, only: "1:stall", stallLimitMs: 1 }),
+    ["stall 1:stall"],
+  );
+});
+
+Deno.test("a body that is cancelled, or read to its last event, is no leak", async () => {
+  const reading = (enough) => async (fetch) => {
+    const reader = (await send(fetch, "Madrid?", { stream: true })).body
+      .getReader();
+    await enough(reader);
+  };
+  const toLastEvent = async (reader) => {
+    const decoder = new TextDecoder();
+    while (!decoder.decode((await reader.read()).value).includes("[DONE]"));
+  };
+  for (const enough of [(reader) => reader.cancel(), toLastEvent]) {
+    const options = { setup, run: reading(enough), faults: ["refuse"] };
+    assert.deepEqual(await findings(options), []);
+  }
+});
+
+Deno.test("the agent's own abort reaches the faulted request", async () => {
+  const hasty = (fetch) => {
+    const controller = new AbortController();
+    const reply = ask(fetch, "Madrid?", { signal: controller.signal });
+    if (runs++ > 0) controller.abort();
+    return reply;
+  };
+  let runs = 0;
+  assert.equal(
+    (await sweepFaults({ setup, run: hasty, only: "1:bytes" })).rejected,
+    1,
+  );
+});
