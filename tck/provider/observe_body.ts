@@ -1,3 +1,5 @@
+import { untilAborted } from "../../wire/fetch_input.ts";
+
 /** What becomes of a body that a real `fetch` gave. */
 export interface Observed {
   chunks: Uint8Array[];
@@ -26,7 +28,9 @@ export function observeBody(
   };
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      const { done, value } = await reader.read().catch((error) => {
+      // Deno can lose an abort that comes as the response does.
+      const reading = untilAborted(reader.read(), signal);
+      const { done, value } = await reading.catch((error) => {
         ended = true;
         throw error;
       });

@@ -31,6 +31,8 @@ export interface Plan {
   onStall?(): void;
   /** Whether the case itself asks for a request that a provider would refuse. */
   unchecked?: boolean;
+  /** Whether the adapter may give up before it sends anything. */
+  unsent?: boolean;
   /** What should end the call, for the message if nothing does. */
   awaiting?: string;
 }
@@ -136,6 +138,10 @@ export class Session {
       if (context?.apiKey === undefined) await making;
       await this.#drive(making, request, plan, abort);
     });
+    this.expect(
+      call.attempts.length > 0 || plan.unsent === true,
+      "a request through the given fetch",
+    );
     const refused = call.attempts.find(({ problem }) => problem);
     if (refused && !plan.unchecked) {
       this.fail(
@@ -148,12 +154,11 @@ export class Session {
   /** Makes a call that must give a reply; a stream, as its one last event. */
   async succeed(plan: Plan): Promise<Call & { reply: AdapterReply }> {
     const call = await this.call(plan);
-    const { reply, failure, events, attempts } = call;
+    const { reply, failure, events } = call;
     this.expect(
       failure === undefined && Array.isArray(reply?.parts),
       "a reply",
     );
-    this.expect(attempts.length > 0, "a request through the given fetch");
     if (plan.mode === "stream") {
       this.#expectEnd("done");
       const text = textOf(reply!.parts);

@@ -1,12 +1,12 @@
-import type {
-  FinishReason,
-  Part,
-  Turn,
-  Usage,
+import {
+  type FinishReason,
+  type Part,
+  textOf,
+  type Turn,
+  type Usage,
 } from "../../../wire/conversation.ts";
 import { lookUp } from "../../../wire/json.ts";
 import { parseRetryAfter } from "../../../wire/retry_after.ts";
-import { textOf } from "../../../wire/conversation.ts";
 import type {
   AdapterContext,
   AdapterEvent,
@@ -103,9 +103,14 @@ export function aiSdkHarness(harness: AiSdkHarness): ProviderHarness {
   };
 }
 
+/** A model hands the headers on, for `generateText` to find the wait in. */
 function readHeaders(error: unknown): ErrorReport {
-  const headers = chainOf(error)[0]?.responseHeaders as Record<string, string>;
-  return { retryAfterMs: parseRetryAfter(new Headers(headers), Date.now()) };
+  const given = chainOf(error)[0]?.responseHeaders as Record<string, string>;
+  const headers = new Headers(given);
+  // HTTP's oldest form of date names no zone.
+  const date = headers.get("retry-after")?.replace(/:\d\d \d{4}$/, "$& GMT");
+  if (date) headers.set("retry-after", date);
+  return { retryAfterMs: parseRetryAfter(headers, Date.now()) };
 }
 
 function toOptions(

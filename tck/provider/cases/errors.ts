@@ -42,7 +42,7 @@ function keepsStatusAndBody(
 
 async function expectNoKey(session: Session, plan: Plan): Promise<void> {
   // A key with a line break may be sent trimmed, or not at all.
-  const { failure } = plan.context
+  const { failure } = plan.unsent
     ? await session.call(plan)
     : { failure: await session.reject(plan) };
   const [path] =
@@ -114,7 +114,11 @@ export function errorCases(policy: ProviderPolicy): ProviderCase[] {
     inAllModes({
       id: "errors: a key with a line break is not quoted",
       run: (session, mode) =>
-        expectNoKey(session, { mode, context: { apiKey: `${API_KEY}\nx` } }),
+        expectNoKey(session, {
+          mode,
+          unsent: true,
+          context: { apiKey: `${API_KEY}\nx` },
+        }),
     }),
     inAllModes({
       id: "policy: a key that the provider echoes is masked",

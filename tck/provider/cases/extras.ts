@@ -10,18 +10,22 @@ async function expectRefused(
   what: string,
 ): Promise<void> {
   const awaiting = `${what} to be refused, and nothing sent`;
-  const { attempts } = await session.reject({ ...plan, awaiting });
+  const { attempts } = await session.reject({
+    ...plan,
+    awaiting,
+    unsent: true,
+  });
   session.expect(attempts.length === 0, awaiting);
 }
 
 function malformedBodies(): [what: string, extraBody: unknown][] {
   const cycle: Record<string, unknown> = {};
-  cycle.user = cycle;
+  cycle.rehearse_extra = cycle;
   return [
-    ["a list", ["user"]],
-    ["a NaN, which JSON turns into null", { user: NaN }],
-    ["a function, which JSON drops", { user: Object }],
-    ["a BigInt", { user: 1n }],
+    ["a list", ["rehearse_extra"]],
+    ["a NaN, which JSON turns into null", { rehearse_extra: NaN }],
+    ["a function, which JSON drops", { rehearse_extra: Object }],
+    ["a BigInt", { rehearse_extra: 1n }],
     ["a cycle", cycle],
   ];
 }
@@ -67,6 +71,7 @@ export const EXTRAS_CASES: ProviderCase[] = [
           mode,
           request,
           unchecked: true,
+          unsent: true,
         });
         // Refusing is as good as keeping its own.
         for (const { sent } of attempts) {

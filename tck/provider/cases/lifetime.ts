@@ -71,6 +71,7 @@ async function expectTimeout(session: Session, plan: Plan): Promise<void> {
       ...plan,
       context: { timeoutMs },
       onStall,
+      unsent: timeoutMs !== TIMEOUTS_MS.at(-1),
       awaiting,
     });
     session.expect(kind === "timeout", awaiting);
@@ -111,7 +112,7 @@ export function lifetimeCases(
       id: "abort: an aborted signal sends nothing",
       live: true,
       run: (session, mode) =>
-        expectAbort(session, { mode, abortAt: "start" }, 0),
+        expectAbort(session, { mode, abortAt: "start", unsent: true }, 0),
     }),
     ...inEachMode({
       id: "abort: it ends the wait for a response",
@@ -160,6 +161,7 @@ export function lifetimeCases(
           mode: "stream",
           answers,
           context: { timeoutMs: 100 },
+          unsent: true,
           awaiting,
         });
         session.expect(kind !== undefined, awaiting);

@@ -1,0 +1,24 @@
+/** The data of each server-sent event. */
+export async function* readSse(
+  chunks: AsyncIterable<Uint8Array>,
+): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  let afterCr = false;
+  let data: string[] = [];
+  for await (const chunk of chunks) {
+    let text = decoder.decode(chunk, { stream: true });
+    if (text === "") continue;
+    if (afterCr) text = text.replace(/^\n/, "");
+    afterCr = text.endsWith("\r");
+    const lines = (rest + text).split(/\r\n|\r|\n/);
+    rest = lines.pop()!;
+    for (const line of lines) {
+      const field = /^data: ?/.exec(line);
+      if (field) data.push(line.slice(field[0].length));
+      if (line !== "" || data.length === 0) continue;
+      yield data.join("\n");
+      data = [];
+    }
+  }
+}
