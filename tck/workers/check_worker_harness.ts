@@ -1,0 +1,74 @@
+import { suggest } from "../../fakes/suggest.ts";
+import { preview } from "../../wire/printable.ts";
+import { checkHarness, CONTRACT_OPTIONS } from "../kit/check_harness.ts";
+import type { WorkerBackend, WorkerHarness } from "./harness.ts";
+import { METHODS } from "./tap_stores.ts";
+
+/** Refuses a harness that is incomplete, before any case runs. */
+export function checkWorkerHarness(
+  harness: WorkerHarness,
+  suites: readonly string[],
+): void {
+  checkHarness(
+    "worker",
+    harness,
+    {
+      name: "string",
+      open: "function",
+      create: "function",
+      submit: "function",
+      retry: "function?",
+      abandon: "function?",
+      crash: "function?",
+      idle: "function?",
+      classify: "function?",
+      suites: "array?",
+      ...CONTRACT_OPTIONS,
+    },
+    () =>
+      harness.suites?.length === 0
+        ? ["harness.suites is empty, so nothing would be checked"]
+        : (harness.suites ?? []).filter((name) => !suites.includes(name)).map(
+          (name) =>
+            `harness.suites cannot hold ${preview(name)}; ${
+              suggest(String(name), suites)
+            }`,
+        ),
+  );
+}
+
+/** Refuses what `open()` gave, unless it is two whole handles. */
+export function checkBackend(backend: WorkerBackend): void {
+  if (backend?.handles?.length !== 2) {
+    throw new TypeError(
+      "Cannot run the worker contract: open() must give { handles: [first, second] }",
+    );
+  }
+  const paths = Object.entries(METHODS).flatMap(([store, methods]) =>
+    methods.map((method) => `${store}.${method}`)
+  );
+  for (const handle of backend.handles) {
+    checkMethods("a handle from open()", handle, paths);
+  }
+}
+
+/** Refuses what `create()` gave, unless it is a worker. */
+export function checkWorker(worker: unknown): void {
+  checkMethods("the worker from create()", worker, [
+    "start",
+    "shutdown",
+    "owns",
+  ]);
+}
+
+function checkMethods(what: string, value: unknown, paths: string[]): void {
+  const lookUp = (from: unknown, name: string) =>
+    (from as Record<string, unknown> | undefined)?.[name];
+  const missing = paths.filter((path) =>
+    typeof path.split(".").reduce(lookUp, value) !== "function"
+  );
+  if (missing.length === 0) return;
+  throw new TypeError(
+    `Cannot run the worker contract: ${what} lacks ${missing.join("(), ")}()`,
+  );
+}
