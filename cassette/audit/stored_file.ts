@@ -38,7 +38,7 @@ export async function parseStored(
     ? await import("../format/parse_toml.ts")
     : undefined;
   const parsed = parseDataFile(file.text, path, "cassette", toml?.parseToml);
-  const lineOf = toml?.tomlLineOf.bind(null, file.text) ?? parsed.lineOf;
+  const lineOf = toml?.tomlLineFinder(file.text) ?? parsed.lineOf;
   const decode = (data: Data): Pick<StoredFile, "layout" | "document"> => {
     const root = new Field(data);
     if (root.get("protocol_version").present || root.get("transport").present) {

@@ -43,7 +43,7 @@ export async function parseCassette(
 ): Promise<Document> {
   const toml = isToml(path) ? await import("./parse_toml.ts") : undefined;
   const file = parseDataFile(text, path, "cassette", toml?.parseToml);
-  const lineOf = toml ? toml.tomlLineOf.bind(null, text) : file.lineOf;
+  const lineOf = toml?.tomlLineFinder(text) ?? file.lineOf;
   return decodeFile(file.value, decodeDocument, {
     path,
     noun: "cassette",

@@ -20,10 +20,10 @@ export function parseToml(text: string): Data {
   }
 }
 
-/** The line at which the interaction that `keys` lead into begins. */
-export function tomlLineOf(text: string, [, index]: Keys): number {
+/** Finds the line at which the interaction that some keys lead into begins. */
+export function tomlLineFinder(text: string): (keys: Keys) => number {
   const starts = text.split("\n").flatMap((line, i) =>
     /^\s*\[\[\s*interactions\s*\]\]/i.test(line) ? i + 1 : []
   );
-  return starts[index as number] ?? 1;
+  return ([, index]) => starts[index as number] ?? 1;
 }

@@ -2,8 +2,6 @@ import { Buffer } from "node:buffer";
 
 /** Shorter than any key once it is encoded. */
 const RUN = /(?<![\w+/-])[\w+/-]{27}[\w+/-]*/g;
-/** In a longer run, which is a file, base64 is taken to start at the start. */
-const SHORT_RUN = 4096;
 /** An escape that stands for a character which needs none. */
 const NEEDLESS_ESCAPE = /(?:%|\\u00)([2-7][0-9a-f])/gi;
 
@@ -26,10 +24,11 @@ function decode(text: string): string {
   // The `n` of a `\n` is no part of what follows it.
   const spaced = text.replace(/\\[nrt]/g, " ").replaceAll("\\/", "/");
   for (const run of new Set(spaced.match(RUN))) {
-    if (!/[^0-9a-f]/i.test(run)) {
-      forms.push(Buffer.from(run, "hex").toString("latin1"));
+    // A run need not start where its encoding does.
+    for (const shift of /[^0-9a-f]/i.test(run) ? [] : [0, 1]) {
+      forms.push(Buffer.from(run.slice(shift), "hex").toString("latin1"));
     }
-    for (let shift = run.length > SHORT_RUN ? 0 : 3; shift >= 0; shift--) {
+    for (let shift = 0; shift < 4; shift++) {
       forms.push(Buffer.from(run.slice(shift), "base64").toString("latin1"));
     }
   }

@@ -3,11 +3,17 @@
 import { closingQuote } from "../../wire/exact_json.ts";
 import { type Finder, mergeSpans, type Span } from "./spans.ts";
 
-/** The pieces of one running text, such as the `content` of choice 0. */
-interface Channel {
-  /** For each piece: the index of its text, its start and its end. */
-  places: number[];
+/** A stretch of one of a stream's texts. */
+interface Piece {
+  /** The index of the text. */
+  text: number;
+  start: number;
+  end: number;
 }
+
+/** A long stream is searched in windows of this many pieces, which overlap. */
+const WINDOW = 2 ** 13;
+const OVERLAP = 2 ** 10;
 
 const TOKEN = /"(\w{1,32})"\s*:\s*(?:(")|(\d{1,9}))|^data: ?(?![{[ ])(.*)/gm;
 const NEVER_SPLIT =
@@ -19,23 +25,21 @@ export function findAcrossDeltas(
   find: Finder,
 ): Span[][] {
   const found = texts.map((): Span[] => []);
-  for (const { places } of channelsOf(texts)) {
-    if (places.length === 3) continue;
-    const pieces: string[] = [];
-    for (let i = 0; i < places.length; i += 3) {
-      pieces.push(texts[places[i]].slice(places[i + 1], places[i + 2]));
-    }
-    let piece = 0;
-    let offset = 0;
-    for (const span of mergeSpans(find(pieces.join("")))) {
+  for (const pieces of runsOf(texts)) {
+    const joined = pieces.map(({ text, start, end }) =>
+      texts[text].slice(start, end)
+    ).join("");
+    let i = 0;
+    // What to add to a position in `joined` to get one in piece `i`'s text.
+    let shift = pieces[0].start;
+    for (const span of mergeSpans(find(joined))) {
       for (let at = span.start; at < span.end;) {
-        while (offset + pieces[piece].length <= at) {
-          offset += pieces[piece++].length;
+        while (pieces[i].end <= at + shift) {
+          shift += pieces[i + 1].start - pieces[i++].end;
         }
-        const end = Math.min(span.end, offset + pieces[piece].length);
-        const shift = places[piece * 3 + 1] - offset;
+        const end = Math.min(span.end, pieces[i].end - shift);
         // The first piece takes the replacement, and the others lose their share.
-        found[places[piece * 3]].push({
+        found[pieces[i].text].push({
           ...at === span.start ? span : { replace: () => "" },
           start: at + shift,
           end: end + shift,
@@ -47,26 +51,31 @@ export function findAcrossDeltas(
   return found;
 }
 
-function channelsOf(texts: readonly string[]): Iterable<Channel> {
-  const channels = new Map<string, Channel>();
+/** The pieces of each running text, such as the `content` of choice 0. */
+function* runsOf(texts: readonly string[]): Iterable<Piece[]> {
+  const runs = new Map<string, Piece[]>();
+  const token = new RegExp(TOKEN);
   for (const [n, text] of texts.entries()) {
     let index = "";
-    TOKEN.lastIndex = 0;
-    for (let match; (match = TOKEN.exec(text)) !== null;) {
+    token.lastIndex = 0;
+    for (let match; (match = token.exec(text)) !== null;) {
       const [, key = "data", quote, number, line] = match;
       if (number !== undefined) {
         if (/index$/i.test(key)) index = number;
         continue;
       }
-      const start = TOKEN.lastIndex - (line?.length ?? 0);
-      const end = quote ? closingQuote(text, start - 1) : TOKEN.lastIndex;
+      const start = token.lastIndex - (line?.length ?? 0);
+      const end = quote ? closingQuote(text, start - 1) : token.lastIndex;
       if (end < 0) break;
-      TOKEN.lastIndex = end + 1;
+      token.lastIndex = end + 1;
       if (end === start || NEVER_SPLIT.test(key)) continue;
       const name = `${key} ${index}`;
-      if (!channels.has(name)) channels.set(name, { places: [] });
-      channels.get(name)!.places.push(n, start, end);
+      if (!runs.has(name)) runs.set(name, []);
+      const run = runs.get(name)!;
+      if (run.push({ text: n, start, end }) < WINDOW) continue;
+      yield run;
+      runs.set(name, run.slice(-OVERLAP));
     }
   }
-  return channels.values();
+  yield* [...runs.values()].filter(({ length }) => length > 1);
 }

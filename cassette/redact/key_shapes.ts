@@ -4,18 +4,19 @@ const SHAPES = [
   /sk-(?:proj|ant|or|svcacct|admin)-[\w-]{20,}/, // OpenAI, Anthropic, OpenRouter
   /c?sk-[A-Za-z0-9]{32,}/, // OpenAI's older keys, DeepSeek, Cerebras
   /ek_[0-9a-f]{32}/, // OpenAI Realtime
-  /AIza[\w-]{35}/, // Google
+  /(?<!\/)AIza[\w-]{35}/, // Google
   /ya29\.[\w-]{20,}/, // Google OAuth
   /(?:AKIA|ASIA)[A-Z0-9]{16}/, // AWS
-  /ABSK[A-Za-z0-9+/]{100,}=*/, // Bedrock
+  /(?<!\/)ABSK[A-Za-z0-9+/]{100,}=*/, // Bedrock
   /(?:gsk_|hf_|xai-|pplx-|gh[pousr]_)[A-Za-z0-9]{30,}/,
   /eyJ[\w-]{8,512}\.eyJ[\w-]{8,8192}\.[\w-]{16,}/, // JSON Web Tokens
 ];
 
 // Base64, such as a signature or an image, holds any short prefix somewhere.
 // So a key must stand alone, although it may follow an escape such as `\n`.
+// It may follow the `/` of a path too, unless base64 could spell all of it.
 const PATTERN = between(
-  "(?<=^|[^\\w+/-]|\\\\[nrt]|%[0-9A-F]{2})",
+  "(?<=^|[^\\w+-]|\\\\[nrt]|%[0-9A-F]{2})",
   "(?![\\w+-])",
 );
 // In binary formats, the tags and lengths around a string may look like letters.

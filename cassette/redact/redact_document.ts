@@ -62,6 +62,8 @@ export async function redactDocument(
       ...await extended(socket),
       uri: redactor.url(socket.uri),
       headers: redactor.headers(keepSent(socket.headers)),
+      close: socket.close &&
+        { ...socket.close, reason: redactor.text(socket.close.reason) },
       frames: await mapInTurn(socket.frames, async (frame) => ({
         ...await extended(frame),
         body: await redactor.body(frame.body),

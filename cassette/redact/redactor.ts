@@ -53,6 +53,9 @@ class Patterns {
   }
 }
 
+const WINDOW = 2 ** 18;
+const OVERLAP = 2 ** 12;
+
 let defaultPatterns: Patterns | undefined;
 
 /**
@@ -104,6 +107,18 @@ export class Redactor {
 
   /** The credentials that a text holds encoded, or that opaque bytes hold. */
   hiddenIn(text: string, kind?: TextKind): string[] {
+    const secrets = new Set<string>();
+    // A window at a time, as the decoded forms are several times the text.
+    for (let at = 0; at < text.length; at += WINDOW) {
+      const window = text.slice(at, at + WINDOW + OVERLAP);
+      for (const secret of this.#hiddenInWindow(window, kind)) {
+        secrets.add(secret);
+      }
+    }
+    return [...secrets];
+  }
+
+  #hiddenInWindow(text: string, kind?: TextKind): string[] {
     // Without its zero bytes, UTF-16 reads as any other text.
     const bytes = kind === "bytes" ? [text, text.replaceAll("\0", "")] : [];
     return [...bytes, ...decodedForms(text)].flatMap((form) => [

@@ -257,8 +257,8 @@ Deno.test("a provider's key is known by its shape", async () => {
     `AIza${"x".repeat(35)}`,
     `AKIA${"Q".repeat(16)}`,
   ];
-  const { text } = await stored(Response.json(keys.join("\n")));
-  assert.equal(JSON.parse(text), "[FILTERED]\n[FILTERED]\n[FILTERED]");
+  const { text } = await stored(Response.json(`/${keys.join("\n")}`));
+  assert.equal(JSON.parse(text), "/[FILTERED]\n[FILTERED]\n[FILTERED]");
 });
 
 Deno.test("ordinary content is not damaged", async () => {
@@ -378,4 +378,18 @@ Deno.test("a secret learnt late is masked early, and the early request still rep
   );
   assert.doesNotMatch(file.read(), /hunter/);
   assert.equal(await replay(file.path, agent), 200);
+});
+
+Deno.test("a secret is found wherever it falls in a long stream", async () => {
+  const events = (text) =>
+    [...text].map((content) => `data: ${JSON.stringify({ content })}\n\n`).join(
+      "",
+    );
+  const { text } = await stored(
+    new Response(events(`${KEY} `.repeat(1000)), { headers: SSE }),
+  );
+  const joined = text.trim().split("\n\n").map((event) =>
+    JSON.parse(event.slice(6)).content
+  ).join("");
+  assert.equal(joined, "[FILTERED] ".repeat(1000));
 });
