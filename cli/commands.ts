@@ -1,4 +1,5 @@
 import type { CommandTable } from "./command.ts";
+import { MCP_COMMANDS } from "./commands/mcp.ts";
 
 /** The commands of `rehearse`, in the order of its help. */
 export const COMMANDS: CommandTable = {
@@ -33,5 +34,13 @@ export const COMMANDS: CommandTable = {
   serve: {
     summary: "Serve a script or a cassette to programs in any language",
     load: () => import("./commands/serve.ts"),
+  },
+  mcp: {
+    summary: "Record, replay and check MCP servers",
+    commands: MCP_COMMANDS,
+  },
+  run: {
+    summary: "Run process tests written as .ci files",
+    load: () => import("./commands/run.ts"),
   },
 };

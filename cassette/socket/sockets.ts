@@ -128,7 +128,7 @@ export class Sockets {
     const { plan, fingerprinter, clock } = this.#options;
     const [uri, ...rest] = args;
     const live = {
-      method: "GET",
+      method: "CONNECT",
       uri,
       headers: handshakeHeaders(rest),
       body: NO_BODY,

@@ -7,8 +7,20 @@ for (const kind of ["sse", "json", "string", "binary"]) {
     const sizes = new Set();
     for (const mode of ["all", "none"]) {
       const program = `${import.meta.dirname}/large_response.js`;
-      const args = ["run", "-RWES", program, mode, kind, file.path];
-      const { stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+      // Through a shell, as a process inherits the peak of the one that starts it.
+      const args = [
+        "-c",
+        '"$@"; true',
+        "sh",
+        Deno.execPath(),
+        "run",
+        "-RWES",
+        program,
+        mode,
+        kind,
+        file.path,
+      ];
+      const { stdout, stderr } = await new Deno.Command("sh", {
         args,
       }).output();
       const { bytes, peakMb } = JSON.parse(
