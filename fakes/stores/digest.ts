@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { isObject } from "../../wire/json.ts";
 
 /**
@@ -6,6 +5,8 @@ import { isObject } from "../../wire/json.ts";
  * with keys sorted, no spaces, and bytes written as arrays of numbers.
  */
 export function storeDigest(value: unknown): string {
+  // Importing this module would add 15 ms to every import of the fakes.
+  const { createHash } = globalThis.process.getBuiltinModule("node:crypto");
   return createHash("sha256").update(sortedJson(value)).digest("hex");
 }
 

@@ -1,0 +1,60 @@
+import {
+  type RefusalKind,
+  StoreError,
+} from "../../../fakes/stores/store_error.ts";
+import type { ModelStep } from "../model.ts";
+
+/** Records by id. An id is never a bare key, as `__proto__` is one of them. */
+export type Rows<T> = Record<`#${string}`, T | undefined>;
+
+/** Ends a model's method with a refusal. */
+export function refuse(kind: RefusalKind): never {
+  throw new StoreError(kind);
+}
+
+/** The row that a change applies to. */
+export function row<T>(rows: Rows<T>, id: string): T {
+  return rows[`#${id}`] ?? refuse("missing");
+}
+
+/** Every row. */
+export function allRows<T>(rows: Rows<T>): T[] {
+  return Object.values(rows).filter((row) => row !== undefined);
+}
+
+/** The token that the store minted, unless it is blank or was minted before. */
+export function adoptToken(
+  { state, result }: ModelStep<{ minted: string[] }>,
+  field: string,
+): string {
+  const token = Object(result)[field];
+  const fresh = typeof token === "string" && token.trim() !== "" &&
+    !state.minted.includes(token);
+  if (!fresh) return "<a token never used before>";
+  state.minted.push(token);
+  return token;
+}
+
+/** The labels of each method's outcomes, given with spaces between them. */
+export function outcomes(methods: Record<string, string>): string[] {
+  return Object.entries(methods).flatMap(([method, kinds]) =>
+    kinds.split(" ").map((kind) => `${method}: ${kind}`)
+  );
+}
+
+/** How long things last in cases: long enough for a backend's own clock. */
+export const LIFE_MS = 600_000;
+
+/** Waits that end just before, on and just after a deadline `LIFE_MS` away. */
+export const WAITS: readonly number[] = [1, LIFE_MS - 1, LIFE_MS, LIFE_MS + 1];
+
+/** JSON that a careless encoding changes. */
+export const AWKWARD = {
+  text: 'é e\u0301 日本 🦕 "q" \\ \n\t\u0000 $1 ?',
+  numbers: [0, -1.5, 2 ** 53 - 1, 1e-7],
+  empty: [[], {}, "", null, false],
+  date: "2030-01-01T00:00:00.000Z",
+};
+
+/** A token that no store minted, in a form that a `uuid` column accepts. */
+export const FORGED = "00000000-0000-4000-8000-000000000000";

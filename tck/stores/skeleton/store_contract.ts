@@ -1,0 +1,172 @@
+import {
+  buildCases,
+  type CaseSpec,
+  type ContractCase,
+} from "../../../runtime/contract/cases.ts";
+import { checkHarness, CONTRACT_OPTIONS } from "../../kit/check_harness.ts";
+import type { StoreHarness } from "../harness.ts";
+import type { Oracle, StoreCall, StoreModel } from "../model.ts";
+import { openBackend, ROUNDS } from "./backend.ts";
+import { mapLeaves } from "./outcome.ts";
+import { runSequences } from "./sequences.ts";
+import { Trial } from "./trial.ts";
+
+/** A case's body. `id` names a record that does not exist yet. */
+export type Script<Store> = (
+  trial: Trial<Store>,
+  id: string,
+) => Promise<unknown>;
+
+/** All that one store kit differs in. Cases are listed by their ids. */
+export interface Kit<Store> {
+  /** Such as `lease`. */
+  name: string;
+  // deno-lint-ignore no-explicit-any
+  model: Oracle<any>;
+  /**
+   * Takes one id through every operation, without moving the clock. The cases
+   * that all kits share are variations of it.
+   */
+  tour?: Script<Store>;
+  cases?: Record<string, Script<Store>>;
+  /** Cases that move the clock. */
+  timed?: Record<string, Script<Store>>;
+  /** Cases that run once for each round, with a new id. */
+  races?: Record<string, Script<Store>>;
+  /** Races that move the clock. */
+  timedRaces?: Record<string, Script<Store>>;
+  /** Why cases do not apply, by their ids. */
+  skips?: Record<string, string>;
+}
+
+/** Ids that an escape, a pattern, a collation or a plain object would merge. */
+export const SIMILAR_IDS: readonly string[] = [
+  "a/b",
+  "a?b",
+  "a%2Fb",
+  "a_b",
+  "a%",
+  "a:b",
+  "A:B",
+  "a",
+  "é'",
+  "e\u0301'",
+  "__proto__",
+];
+
+/** Refuses a harness that is incomplete or mistyped. */
+export function checkStoreHarness<Store>(
+  kit: string,
+  harness: StoreHarness<Store>,
+): void {
+  checkHarness(kit, harness, {
+    ...CONTRACT_OPTIONS,
+    name: "string",
+    open: "function",
+    clock: "string?",
+    classify: "function?",
+    seed: "number?",
+    runs: "number?",
+  }, () => {
+    const { clock = "manual", seed = 1, runs = 1 } = harness;
+    return [
+      ["manual", "backend"].includes(clock) ||
+      'harness.clock must be "manual" or "backend"',
+      Number.isSafeInteger(seed) || "harness.seed must be a whole number",
+      Number.isSafeInteger(runs) && runs > 0 ||
+      "harness.runs must be a whole number above 0",
+    ].filter((flaw) => flaw !== true);
+  });
+}
+
+/**
+ * Makes the cases of a kit for one store.
+ *
+ * @param adapt Presents a handle as the kit's store.
+ */
+export function storeContract<Store, Handle = Store>(
+  kit: Kit<Store>,
+  given: StoreHarness<Handle>,
+  adapt?: (handle: Handle) => Store,
+): ContractCase[] {
+  checkStoreHarness(kit.name, given);
+  const { name, clock, seed, runs, timeoutMs } = given;
+  const harness: StoreHarness<Store> = {
+    ...{ name, clock, seed, runs, timeoutMs },
+    classify: given.classify?.bind(given),
+    async open(context) {
+      const handles = await given.open(context);
+      return adapt && Array.isArray(handles)
+        ? handles.map(adapt)
+        : handles as never;
+    },
+  };
+  const untimed = clock === "backend"
+    ? "the store reads its backend's clock"
+    : undefined;
+  const specs = (
+    scripts: Kit<Store>["cases"] = {},
+    rounds: number,
+    skip?: string,
+  ) =>
+    Object.entries(scripts).map(([id, script]): CaseSpec => ({
+      id,
+      skip: kit.skips?.[id] ?? skip,
+      async run(scope) {
+        const backend = await openBackend(harness, scope);
+        const trial = new Trial(harness, kit.model, backend, scope);
+        for (let round = 0; round < rounds; round++) {
+          trial.beginRound(round);
+          await script(trial, `id-${round + 1}`);
+        }
+      },
+    }));
+  const generated: CaseSpec = {
+    id: "generated sequences match the model",
+    skip: untimed,
+    run: (scope) =>
+      runSequences(harness, kit.model as StoreModel<unknown>, scope),
+  };
+  return buildCases(name, [
+    ...specs({ ...kit.tour && sharedCases(kit.tour), ...kit.cases }, 1),
+    ...specs(kit.timed, 1, untimed),
+    ...specs(kit.races, ROUNDS),
+    ...specs(kit.timedRaces, ROUNDS, untimed),
+    ...kit.model.choose ? [generated] : [],
+  ], given);
+}
+
+function sharedCases<Store>(
+  tour: Script<Store>,
+): Record<string, Script<Store>> {
+  return {
+    "both handles see every operation": tour,
+    "blank ids are invalid": (trial, id) => {
+      trial.beforeCall = async (call) => {
+        for (const blank of ["", " \t"]) {
+          const changed = mapLeaves(call, (leaf) => leaf === id ? blank : leaf);
+          if (JSON.stringify(changed) === JSON.stringify(call)) return;
+          await trial.step(changed as StoreCall, { refusal: "invalid" });
+        }
+      };
+      return tour(trial, id);
+    },
+    "similar ids stay distinct": async (trial) => {
+      for (const id of SIMILAR_IDS) await tour(trial, id);
+    },
+    "mutating an argument or result alters nothing": (trial, id) => {
+      trial.careless = true;
+      return tour(trial, id);
+    },
+  };
+}
+
+/** Eight callers, who take turns at the parts given. */
+export function eight<Store>(
+  ...parts: ((store: Store, name: string) => Promise<unknown>)[]
+): ((store: Store) => Promise<unknown>)[] {
+  return Array.from(
+    { length: 8 },
+    (_, i) => (store) => parts[i % parts.length](store, `caller-${i + 1}`),
+  );
+}
