@@ -1,7 +1,7 @@
 import { suggest } from "../../fakes/suggest.ts";
 import { preview } from "../../wire/printable.ts";
 import { checkHarness, CONTRACT_OPTIONS } from "../kit/check_harness.ts";
-import type { WorkerBackend, WorkerHarness } from "./harness.ts";
+import type { WorkerHarness } from "./harness.ts";
 import { METHODS } from "./tap_stores.ts";
 
 /** Refuses a harness that is incomplete, before any case runs. */
@@ -22,6 +22,7 @@ export function checkWorkerHarness(
       crash: "function?",
       idle: "function?",
       classify: "function?",
+      seed: "number?",
       suites: "array?",
       ...CONTRACT_OPTIONS,
     },
@@ -37,19 +38,12 @@ export function checkWorkerHarness(
   );
 }
 
-/** Refuses what `open()` gave, unless it is two whole handles. */
-export function checkBackend(backend: WorkerBackend): void {
-  if (backend?.handles?.length !== 2) {
-    throw new TypeError(
-      "Cannot run the worker contract: open() must give { handles: [first, second] }",
-    );
-  }
+/** Refuses a handle from `open()`, unless it has every store. */
+export function checkHandle(handle: unknown): void {
   const paths = Object.entries(METHODS).flatMap(([store, methods]) =>
     methods.map((method) => `${store}.${method}`)
   );
-  for (const handle of backend.handles) {
-    checkMethods("a handle from open()", handle, paths);
-  }
+  checkMethods("a handle from open()", handle, paths);
 }
 
 /** Refuses what `create()` gave, unless it is a worker. */

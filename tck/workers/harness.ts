@@ -2,21 +2,11 @@ import type {
   CheckpointVersion,
   RunKey,
 } from "../../fakes/stores/checkpoints.ts";
-import type { RefusalKind } from "../../fakes/stores/store_error.ts";
-import type { Clock } from "../../runtime/clock.ts";
-import type { ContractOptions } from "../../runtime/contract/cases.ts";
+import type { StoreHarness } from "../stores/harness.ts";
 import type { WorkerContext, WorkerStores, WorkflowWorker } from "./worker.ts";
 
 /** The four suites. The id of each case starts with its suite's name. */
 export type WorkerSuite = "steps" | "recovery" | "leases" | "drain";
-
-/** An empty backend, for one case. */
-export interface WorkerBackend {
-  /** Two handles on it, as two processes would have. */
-  handles: readonly [WorkerStores, WorkerStores];
-  /** Releases it. Called however the case ends. */
-  close?(): unknown;
-}
 
 /** A run to create. */
 export interface Submission extends RunKey {
@@ -32,13 +22,12 @@ export interface RecoveryDecision {
   reason: string;
 }
 
-/** What joins a workflow engine to {@linkcode workerContract}. */
+/**
+ * What joins a workflow engine to {@linkcode workerContract}. `open()` is that
+ * of a store kit, and its leases must expire by the clock that it is given.
+ */
 export interface WorkerHarness<Worker extends WorkflowWorker = WorkflowWorker>
-  extends ContractOptions {
-  /** The engine's name, with which the name of each case starts. */
-  name: string;
-  /** Opens an empty backend whose leases expire by the given clock. */
-  open(context: { clock: Clock }): WorkerBackend | Promise<WorkerBackend>;
+  extends Omit<StoreHarness<WorkerStores>, "clock" | "runs"> {
   /** Builds a worker that has not started. */
   create(context: WorkerContext): Worker | Promise<Worker>;
   /** Saves the first checkpoint of a run, in the engine's own format. */
@@ -62,8 +51,6 @@ export interface WorkerHarness<Worker extends WorkflowWorker = WorkflowWorker>
    * hashing on another thread. It must not wait for anything in the context.
    */
   idle?(worker: Worker): Promise<unknown>;
-  /** Says which refusal an error is. @default the error's `kind` */
-  classify?(error: unknown): RefusalKind | undefined;
   /** The suites to run. The others are reported as skipped. @default all four */
   suites?: readonly WorkerSuite[];
 }

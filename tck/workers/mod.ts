@@ -8,7 +8,6 @@ export type { Attempt, AttemptStore } from "./attempt.ts";
 export type {
   RecoveryDecision,
   Submission,
-  WorkerBackend,
   WorkerHarness,
   WorkerSuite,
 } from "./harness.ts";

@@ -140,7 +140,6 @@ export class Probe {
   }
 
   #see(effect: Effect): void {
-    if (this.dead) return;
     this.#world.effects.push(effect);
     this.#world.log(`${this.id} runs step ${effect.step}`);
   }

@@ -1,4 +1,5 @@
 import { buildCases, type ContractCase } from "../../runtime/contract/cases.ts";
+import { openBackend } from "../stores/skeleton/backend.ts";
 import { ATTEMPT_CASES } from "./cases/attempts.ts";
 import type { WorkerCase } from "./cases/case.ts";
 import { DRAIN_CASES } from "./cases/drain.ts";
@@ -41,12 +42,12 @@ export function workerContract<Worker extends WorkflowWorker>(
           : needs && !harness[needs]
           ? `the harness has no ${needs}()`
           : undefined,
-        run(scope) {
-          const world = new World(harness, scope);
+        async run(scope) {
+          const backend = await openBackend(harness, scope);
+          const world = new World(harness, backend, scope);
           const report = (error: unknown) =>
             world.fault(`no unhandled error, but got ${error}`);
-          return catchStrays(scope, report, async () => {
-            await world.open();
+          await catchStrays(scope, report, async () => {
             await run(world);
             await world.settle();
           });

@@ -1,10 +1,12 @@
 import { afterMicrotasks } from "../../fakes/after_microtasks.ts";
-import { type ManualClock, manualClock } from "../../fakes/manual_clock.ts";
+import type { ManualClock } from "../../fakes/manual_clock.ts";
 import type { RefusalKind } from "../../fakes/stores/store_error.ts";
 import type { CaseScope } from "../../runtime/contract/scope.ts";
 import { diffJson } from "../../wire/json_diff.ts";
 import { previewPair, printable } from "../../wire/printable.ts";
-import { checkBackend, checkWorker } from "./check_worker_harness.ts";
+import type { Backend } from "../stores/skeleton/backend.ts";
+import { kindOf } from "../stores/skeleton/outcome.ts";
+import { checkHandle, checkWorker } from "./check_worker_harness.ts";
 import type { WorkerHarness } from "./harness.ts";
 import type { Effect, OrderOptions } from "./order_workflow.ts";
 import { Probe } from "./probe.ts";
@@ -16,46 +18,51 @@ const LOG_LINES = 16;
 /** One case's backend, clock and workers, and the record of what they did. */
 export class World {
   readonly harness: WorkerHarness;
-  readonly clock: ManualClock = manualClock();
+  readonly clock: ManualClock;
   /** Every call of a step, by any worker. */
   readonly effects: Effect[] = [];
   /** The case's own way into the backend, through each handle. */
-  handles!: WorkerStores[];
-  #raw!: readonly WorkerStores[];
+  readonly handles: WorkerStores[];
+  readonly #backend: Backend<WorkerStores>;
   readonly #scope: CaseScope;
   readonly #probes: Probe[] = [];
   readonly #busy = new Map<Promise<unknown>, string>();
   readonly #log: string[] = [];
   #fault?: Error;
 
-  constructor(harness: WorkerHarness, scope: CaseScope) {
+  constructor(
+    harness: WorkerHarness,
+    backend: Backend<WorkerStores>,
+    scope: CaseScope,
+  ) {
+    backend.handles.forEach(checkHandle);
     this.harness = harness;
+    this.clock = backend.clock;
+    this.handles = backend.handles.map((handle) =>
+      tapStores(handle, (name, work) => this.track(name, work))
+    );
+    this.#backend = backend;
     this.#scope = scope;
+    scope.waitingFor(() =>
+      [...new Set(this.#busy.values())].map((name) => `${name}()`).join(", ") ||
+      "the worker"
+    );
   }
 
   get stores(): WorkerStores {
     return this.handles[0];
   }
 
-  async open(): Promise<void> {
-    this.#scope.waitingFor(() =>
-      [...new Set(this.#busy.values())].map((name) => `${name}()`).join(", ")
-    );
-    const { harness, clock } = this;
-    const backend = await this.track("open", () => harness.open({ clock }));
-    this.#scope.defer(() => backend?.close?.());
-    checkBackend(backend);
-    this.#raw = backend.handles;
-    this.handles = backend.handles.map((handle) =>
-      tapStores(handle, (name, work) => this.track(name, work))
-    );
-  }
-
   /** Builds a worker. Workers take the two handles in turn. */
   async create(options: OrderOptions = {}): Promise<Probe> {
     const index = this.#probes.length;
     const id = `worker-${index + 1}`;
-    const probe = new Probe(this, id, this.#raw[index % 2], options);
+    const probe = new Probe(
+      this,
+      id,
+      this.#backend.handles[index % 2],
+      options,
+    );
     this.#scope.defer(async () => {
       probe.kill();
       if (this.#probes.includes(probe)) {
@@ -145,7 +152,22 @@ export class World {
   outcome(call: Promise<unknown>): Promise<string> {
     return call.then(
       () => "accepted",
-      (error) => this.harness.classify?.(error) ?? error?.kind ?? String(error),
+      (error) =>
+        this.harness.classify?.(error) ?? kindOf(error) ?? String(error),
+    );
+  }
+
+  /** Releases callers together across both handles, and gives their outcomes. */
+  race(
+    what: string,
+    round: number,
+    callers: ((stores: WorkerStores) => Promise<unknown>)[],
+  ): Promise<string[]> {
+    return this.#backend.rush(
+      round,
+      callers.map((caller) => (stores) =>
+        this.outcome(this.track(what, () => caller(stores)))
+      ),
     );
   }
 

@@ -1,4 +1,5 @@
 // Step execution, as far as it is up to the store of attempts.
+import { ROUNDS } from "../../stores/skeleton/backend.ts";
 import type { Attempt } from "../attempt.ts";
 import { OTHER_RUN, RUN } from "../order_workflow.ts";
 import type { World } from "../world.ts";
@@ -6,7 +7,6 @@ import type { WorkerCase } from "./case.ts";
 
 const SETTLED = ["completed", "failed", "cancelled", "unknown"] as const;
 const CALLERS = 8;
-const ROUNDS = 5;
 
 function attempt(id: string, fields: Partial<Attempt> = {}): Attempt {
   return {
@@ -106,11 +106,11 @@ export const ATTEMPT_CASES: WorkerCase[] = [{
         { length: CALLERS },
         (_, i) => attempt(step, { step, status: SETTLED[(i + round) % 4] }),
       );
-      const outcomes = await Promise.all(
-        rivals.map((next, i) =>
-          world.outcome(
-            world.handles[i % 2].attempts.compareAndSet(next, "running"),
-          )
+      const outcomes = await world.race(
+        "attempts.compareAndSet",
+        round,
+        rivals.map((next) => ({ attempts }) =>
+          attempts.compareAndSet(next, "running")
         ),
       );
       const losers = outcomes.filter((outcome) => outcome !== "accepted");

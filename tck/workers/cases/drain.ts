@@ -304,8 +304,8 @@ export const DRAIN_CASES: WorkerCase[] = [
       const probe = await running(world);
       let from: { calls: number; events: number } | undefined;
       probe.onEvent = ({ type }) => {
-        if (type !== "stopped") return;
-        from ??= { calls: probe.calls.length, events: probe.events.length };
+        const now = { calls: probe.calls.length, events: probe.events.length };
+        if (type === "stopped") from ??= now;
       };
       await resolves(world, "shutdown()", shutdown(world, probe, BUDGET_MS));
       await resolves(

@@ -5,6 +5,7 @@ import type {
 } from "../../../fakes/stores/checkpoints.ts";
 import { type OrderOptions, RUN, STEPS } from "../order_workflow.ts";
 import { outage, type Probe } from "../probe.ts";
+import type { WorkerStores } from "../worker.ts";
 import type { World } from "../world.ts";
 import {
   charging,
@@ -82,13 +83,13 @@ function decide(
   world: World,
   decision: Decision,
   { revision, generation }: CheckpointVersion,
-  handle = 0,
+  stores: WorkerStores = world.stores,
 ): Promise<unknown> {
   world.log(`the operator calls ${decision}() at revision ${revision}`);
   return world.track(
     decision,
     () =>
-      world.harness[decision]!(world.handles[handle], { ...RUN }, {
+      world.harness[decision]!(stores, { ...RUN }, {
         expected: { revision, generation },
         reason: REASON,
       }),
@@ -152,10 +153,13 @@ function preconditions(decision: Decision): WorkerCase[] {
     needs: decision,
     async run(world: World) {
       const parked = await expectParked(world, await crash(world));
-      const outcomes = await Promise.all(Array.from(
-        { length: 8 },
-        (_, i) => world.outcome(decide(world, decision, parked, i % 2)),
-      ));
+      const outcomes = await world.race(
+        decision,
+        0,
+        Array(8).fill((stores: WorkerStores) =>
+          decide(world, decision, parked, stores)
+        ),
+      );
       const { length } = outcomes.filter((outcome) => outcome === "accepted");
       world.same("the winners among 8 operators", length, 1);
     },

@@ -1,6 +1,6 @@
 // Step execution: a worker accounts for every attempt.
 import { OTHER_RUN, RUN, STEPS } from "../order_workflow.ts";
-import { outage } from "../probe.ts";
+import { outage, type Probe } from "../probe.ts";
 import type { World } from "../world.ts";
 import {
   charging,
@@ -18,7 +18,6 @@ import {
   submit,
   type WorkerCase,
 } from "./case.ts";
-import type { Probe } from "../probe.ts";
 
 type Ending = "success" | "failure" | "suspension";
 
