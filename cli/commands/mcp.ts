@@ -18,6 +18,10 @@ export const MCP_COMMANDS: CommandTable = {
     summary: "Find what a live server does otherwise than its transcript",
     load: () => import("./mcp/verify.ts"),
   },
+  serve: {
+    summary: "Serve a fake server from a script",
+    load: () => import("./mcp/serve.ts"),
+  },
   check: {
     summary: "Check that a server keeps to the protocol",
     load: () => import("./mcp/check.ts"),

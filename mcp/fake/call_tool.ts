@@ -1,0 +1,90 @@
+import type { ToolRun } from "../../fakes/tools/tool_run.ts";
+import {
+  asArray,
+  asObject,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../wire/json.ts";
+import { preview } from "../../wire/printable.ts";
+import { findHeaderMismatch } from "../rpc/headers.ts";
+import { CODES, RpcError } from "../rpc/message.ts";
+import { Behavior } from "./behavior.ts";
+import type { Exchange } from "./exchange.ts";
+import type { Entry } from "./lists.ts";
+import { findSchemaBreak, Refusal, ScriptError, toJson } from "./refusal.ts";
+import { perform } from "./run.ts";
+
+/** Since this revision, invalid arguments are a result that the model can read. */
+const READABLE_INPUT_ERRORS = "2025-11-25";
+
+/** Answers `tools/call`. */
+export function callTool(exchange: Exchange): Promise<JsonObject> {
+  const { server, request, revision, headers } = exchange;
+  const tool = server.find("tools", request.params.name);
+  const { name, inputSchema } = tool.definition;
+  const { method, params } = request;
+  const mismatch = revision.stateless && headers &&
+    findHeaderMismatch(headers, { method, params }, inputSchema);
+  if (mismatch) {
+    throw new Refusal(CODES.headerMismatch, `Cannot call a tool: ${mismatch}`);
+  }
+  const input = asObject(params.arguments);
+  const readable = revision.name >= READABLE_INPUT_ERRORS;
+
+  return perform(exchange, async (context) => {
+    const broken = tool.runner instanceof Behavior &&
+      await findSchemaBreak(input, inputSchema);
+    if (broken) {
+      const message = `The input of tool ${preview(name)} ${broken}`;
+      const refusal = new Refusal(CODES.invalidParams, message);
+      refusal.inResult = readable;
+      throw refusal;
+    }
+    let value: unknown;
+    try {
+      value = await tool.runner.run(input, context);
+    } catch (error) {
+      if (error instanceof RpcError || error instanceof ScriptError) {
+        throw error;
+      }
+      const message = error instanceof Error ? error.message : String(error);
+      if (readable || !isInvalidInput(tool, error)) return toolError(message);
+      throw new RpcError(CODES.invalidParams, message);
+    }
+    return await toResult(exchange, tool, value);
+  });
+}
+
+/** A failure that is for the model to read. */
+export function toolError(text: string): JsonObject {
+  return { content: [{ type: "text", text }], isError: true };
+}
+
+/** Whether a fake tool refused its input, which its own `close()` reports. */
+function isInvalidInput({ runner }: Entry, error: unknown): boolean {
+  const { calls = [] } = runner as { calls?: ToolRun[] };
+  return calls.findLast((call) => call.error === error)?.outcome === "invalid";
+}
+
+async function toResult(
+  { revision }: Exchange,
+  { definition: { name, outputSchema } }: Entry,
+  value: unknown,
+): Promise<JsonObject> {
+  const { content } = asObject(value);
+  const isWhole = Array.isArray(content) &&
+    asArray(content).every((block) => typeof asObject(block).type === "string");
+  const text = typeof value === "string" ? value : toJson(value);
+  const result: JsonObject = isWhole
+    ? asObject(value)
+    : { content: text === undefined ? [] : [{ type: "text", text }] };
+  if (!revision.structuredContent) return result;
+  const structured = (isObject(value) && text.startsWith("{")) ||
+    (outputSchema && revision.stateless);
+  if (!isWhole && structured) result.structuredContent = value as Json;
+  const broken = outputSchema && !result.isError &&
+    await findSchemaBreak(result.structuredContent, outputSchema);
+  if (!broken) return result;
+  throw new ScriptError(`The output of tool ${preview(name)} ${broken}`);
+}

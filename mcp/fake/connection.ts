@@ -1,0 +1,208 @@
+import {
+  asObject,
+  isObject,
+  type Json,
+  type JsonObject,
+} from "../../wire/json.ts";
+import { preview } from "../../wire/printable.ts";
+import {
+  CODES,
+  type Id,
+  isId,
+  isNotification,
+  isRequest,
+  isResponse,
+  parseFrame,
+  type RpcNotification,
+  type RpcRequest,
+  type RpcResponse,
+} from "../rpc/message.ts";
+import type { Peer, Route } from "../rpc/peer.ts";
+import type { Revision } from "../rpc/revisions.ts";
+import type { Terms } from "./admit.ts";
+import type { Question } from "./questions.ts";
+import { toJson } from "./refusal.ts";
+import { type Reply, respond } from "./respond.ts";
+import type { McpReceivedRequest } from "./script.ts";
+import type { Listener, ServerState } from "./server_state.ts";
+
+/** The fake server's end of one connection. */
+export class Connection implements Peer, Listener {
+  readonly subscribed = new Set<unknown>();
+  /** The least severe level that a session wants to hear of. */
+  logLevel = "debug";
+  readonly #server: ServerState;
+  readonly #client: Peer;
+  readonly #onClose: () => void;
+  /** What cancels each request that has no response yet. */
+  readonly #active = new Map<unknown, () => void>();
+  /** What takes the answer to each question of ours. */
+  readonly #asked = new Map<unknown, (response: RpcResponse) => void>();
+  #questions = 0;
+  #session?: Terms;
+  #closed = false;
+
+  constructor(server: ServerState, client: Peer, onClose: () => void) {
+    this.#server = server;
+    this.#client = client;
+    this.#onClose = onClose;
+  }
+
+  send(frame: string, route?: Route): void {
+    if (this.#closed) return;
+    const value = parseFrame(frame);
+    if (value === undefined) {
+      return this.#deliver(this.#refuse(frame, "is not JSON", CODES.parse));
+    }
+    if (!Array.isArray(value)) {
+      const related = isRequest(value) ? value.id : undefined;
+      this.#take(value, frame, route)?.then((r) => this.#deliver(r, related));
+    } else if (value.length === 0 || !this.#session?.revision.batches) {
+      const reply = this.#refuse(frame, "is an empty or unsupported batch");
+      for (const { id } of value.filter(isRequest).slice(0, 1)) {
+        return this.#deliver(reply, id);
+      }
+      this.#deliver(reply);
+    } else {
+      const replies = value.map((item) => this.#take(item, frame, route));
+      Promise.all(replies).then((all) => {
+        const frames = all.flatMap((reply) => reply?.frames ?? []);
+        this.#deliver({
+          frames: frames.length > 0 ? [`[${frames}]`] : [],
+          crash: all.some((reply) => reply?.crash),
+        });
+      });
+    }
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#server.listeners.delete(this);
+    for (const cancel of this.#active.values()) cancel();
+    this.#onClose();
+  }
+
+  /** Ends the connection from the server's side. */
+  hangUp(error?: Error): void | Promise<void> {
+    this.close();
+    return this.#client.close(error);
+  }
+
+  /** Starts a session. */
+  begin(revision: Revision, clientCapabilities: JsonObject): void {
+    this.#session = { revision, clientCapabilities };
+    this.#server.listeners.add(this);
+  }
+
+  follows(): boolean {
+    return true;
+  }
+
+  tell(method: string, params?: JsonObject, related?: Id): void {
+    this.#emit(toJson({ jsonrpc: "2.0", method, params }), { related });
+  }
+
+  /** Sends a request on behalf of the client's request `related`. */
+  ask(question: Question, related: Id, signal: AbortSignal): Promise<unknown> {
+    const id = this.#questions++;
+    return new Promise((resolve, reject) => {
+      const abort = (): void => {
+        // The answer may be on its way already.
+        this.#asked.set(id, () => {});
+        this.tell("notifications/cancelled", { requestId: id });
+        reject(signal.reason);
+      };
+      signal.addEventListener("abort", abort);
+      this.#asked.set(id, ({ result, error }) => {
+        signal.removeEventListener("abort", abort);
+        if (error === undefined) return resolve(result);
+        const { message } = asObject(error);
+        reject(new Error(`The client failed ${question.method}: ${message}`));
+      });
+      this.#emit(toJson({ jsonrpc: "2.0", id, ...question }), { related });
+    });
+  }
+
+  #take(value: Json, frame: string, route?: Route): Promise<Reply> | undefined {
+    const { jsonrpc, id, params } = asObject(value);
+    const refuse = (cause: string): Promise<Reply> =>
+      Promise.resolve(this.#refuse(frame, cause, CODES.invalidRequest, id));
+    if (jsonrpc !== "2.0") return refuse('lacks jsonrpc: "2.0"');
+    if (params !== undefined && !isObject(params)) {
+      return refuse("has params that are no object");
+    }
+    if (isRequest(value)) {
+      if (this.#active.has(id)) return refuse("has an id that is in use");
+      return this.#serve(value, frame, route);
+    }
+    if (isNotification(value)) return void this.#note(value);
+    if (!isResponse(value)) return refuse("is no JSON-RPC message");
+    const resolve = this.#asked.get(id);
+    this.#asked.delete(id);
+    if (resolve) resolve(value);
+    else {this.#server.blame(
+        undefined,
+        `A frame answers nothing: ${preview(frame)}`,
+      );}
+  }
+
+  #note({ method, params = {} }: RpcNotification): void {
+    this.#server.notifications.push({ method, params });
+    if (method === "notifications/cancelled") {
+      this.#active.get(params.requestId)?.();
+    }
+  }
+
+  async #serve(
+    { id, method, params = {} }: RpcRequest,
+    frame: string,
+    route?: Route,
+  ): Promise<Reply> {
+    const outcome = "pending";
+    const request: McpReceivedRequest = { id, method, params, frame, outcome };
+    this.#server.requests.push(request);
+    const controller = new AbortController();
+    this.#active.set(id, () => {
+      if (request.outcome === "pending") request.outcome = "cancelled";
+      controller.abort();
+    });
+    const reply = await respond({
+      server: this.#server,
+      connection: this,
+      request,
+      headers: route?.headers,
+      signal: controller.signal,
+      notify: (method, params) => {
+        if (request.outcome === "pending") this.tell(method, params, id);
+      },
+    }, this.#session);
+    this.#active.delete(id);
+    return reply;
+  }
+
+  #refuse(
+    frame: string,
+    cause: string,
+    code: number = CODES.invalidRequest,
+    given?: Json,
+  ): Reply {
+    const message = `A frame ${cause}`;
+    this.#server.blame(undefined, `${message}: ${preview(frame)}`);
+    const id = isId(given) ? given : null;
+    const error = { code, message };
+    return { frames: [toJson({ jsonrpc: "2.0", id, error })], status: 400 };
+  }
+
+  #deliver({ frames, status, crash }: Reply, related?: Id): void {
+    if (crash) {
+      this.hangUp(new Error("The fake MCP server crashed, as scripted"));
+    }
+    for (const [i, frame] of frames.entries()) {
+      this.#emit(frame, { related, status, last: i === frames.length - 1 });
+    }
+  }
+
+  #emit(frame: string, route: Route): void {
+    if (!this.#closed) this.#client.send(frame, route);
+  }
+}

@@ -1,0 +1,148 @@
+import { afterMicrotasks } from "../../fakes/after_microtasks.ts";
+import { checkFields } from "../../fakes/check_fields.ts";
+import { indent, listSome } from "../../fakes/explain.ts";
+import { maskText } from "../../fakes/mask.ts";
+import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
+import type { Fetch } from "../../wire/fetch_input.ts";
+import type { JsonObject } from "../../wire/json.ts";
+import { printable } from "../../wire/printable.ts";
+import type { Server } from "../rpc/peer.ts";
+import { type McpTransport, sdkTransport } from "../rpc/sdk_transport.ts";
+import { type McpListenOptions, serveHttp } from "../rpc/serve_http.ts";
+import { serveStdio } from "../rpc/stdio.ts";
+import { checkScript } from "./check_script.ts";
+import { Connection } from "./connection.ts";
+import type {
+  FakeMcpServerOptions,
+  McpLists,
+  McpReceivedRequest,
+  McpScript,
+} from "./script.ts";
+import { ServerState } from "./server_state.ts";
+
+/** A scripted MCP server, for any number of clients on any transport. */
+export interface FakeMcpServer extends AsyncDisposable {
+  /** Streamable HTTP in this process, at any URL. */
+  readonly fetch: Fetch;
+  /** Opens a connection of raw frames, as the test client does. */
+  readonly connect: Server;
+  /** Every request so far, in order of arrival, refused ones too. */
+  readonly requests: readonly McpReceivedRequest[];
+  /** Every notification from a client so far. */
+  readonly notifications: readonly { method: string; params: JsonObject }[];
+  /** A new transport for a client of the official SDK, in this process. */
+  transport(): McpTransport;
+  /** Listens on loopback until it is closed, and gives the endpoint's URL. */
+  listen(options?: McpListenOptions): Promise<{ url: string }>;
+  /** Serves on this process's stdio until the input ends. Rejects on a `crash`. */
+  serveStdio(): Promise<void>;
+  /** Replaces the lists that are given, and tells the clients that follow them. */
+  update(lists: McpLists): void;
+  /** Tells a resource's subscribers that it has changed. */
+  resourceUpdated(uri: string): void;
+  /**
+   * Ends every connection, then verifies. Disposal calls it.
+   *
+   * @throws {Error} If a request was refused, a fault never struck, or results
+   * ran out or were left over, even if the client swallowed the error. Only the
+   * first call throws.
+   */
+  close(): Promise<void>;
+}
+
+/**
+ * Makes an MCP server that answers from a script and records its requests. It
+ * speaks whichever revision each client asks for.
+ *
+ * @param script What it offers, and how it misbehaves.
+ * @param options What a file could not hold.
+ * @throws {TypeError} If the script holds a mistake.
+ *
+ * @example The official client, in process
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { Client } from "@modelcontextprotocol/client";
+ * import { fakeMcpServer } from "@rehearse/kit/mcp";
+ *
+ * await using server = fakeMcpServer({
+ *   tools: [{ name: "weather", result: "31 C in {{city}}" }],
+ * });
+ * const client = new Client({ name: "agent", version: "1.0.0" });
+ * await client.connect(server.transport());
+ * const { content } = await client.callTool({
+ *   name: "weather",
+ *   arguments: { city: "Madrid" },
+ * });
+ *
+ * assert.deepEqual(content, [{ type: "text", text: "31 C in Madrid" }]);
+ * ```
+ */
+export function fakeMcpServer(
+  script: McpScript,
+  options: FakeMcpServerOptions = {},
+): FakeMcpServer {
+  const action = "Cannot make a fake MCP server";
+  checkScript(action, script, "script");
+  checkFields(action, "options", options, {
+    clock: { type: "object" },
+    onRequest: {},
+  });
+  const state = new ServerState(script, options);
+  const connections = new Set<Connection>();
+  let closed: Promise<void> | undefined;
+
+  const connect: Server = (client) => {
+    const forget = (): void => void connections.delete(connection);
+    const connection = new Connection(state, client, forget);
+    connections.add(connection);
+    if (closed) {
+      connection.close();
+      queueMicrotask(() =>
+        client.close(new Error("The fake MCP server is closed"))
+      );
+    }
+    return connection;
+  };
+  const http = serveHttp(connect, {
+    onRefusal: ({ message }) => state.blame(undefined, message),
+  });
+
+  async function shutDown(): Promise<void> {
+    for (const listener of state.listeners) listener.end?.();
+    for (const run of state.parked.values()) run.abort();
+    await afterMicrotasks();
+    await Promise.all([...connections].map((each) => each.hangUp()));
+    await http.close();
+    state.verify();
+  }
+
+  async function close(): Promise<void> {
+    await (closed ??= shutDown());
+    if (state.problems.length === 0) return;
+    const list = listSome(state.problems.splice(0), maskLine);
+    throw new Error(
+      `The fake MCP server was not used as scripted\n${indent(list)}`,
+    );
+  }
+
+  return {
+    fetch: http.fetch,
+    connect,
+    requests: state.requests,
+    notifications: state.notifications,
+    transport: () => sdkTransport(connect),
+    listen: http.listen,
+    serveStdio: () => serveStdio(connect),
+    update(lists) {
+      checkScript("Cannot update a fake MCP server", lists, "lists");
+      state.update(lists);
+    },
+    resourceUpdated: (uri) => state.resourceUpdated(uri),
+    close,
+    [ASYNC_DISPOSE]: () => dispose(close),
+  };
+}
+
+function maskLine(problem: string): string {
+  return printable(maskText(problem));
+}

@@ -1,0 +1,62 @@
+import { asObject, type JsonObject } from "../../wire/json.ts";
+import { preview } from "../../wire/printable.ts";
+import { Behavior, type Stage } from "./behavior.ts";
+import type {
+  McpCompletions,
+  McpContext,
+  McpLists,
+  McpRunnableTool,
+  McpTemplateScript,
+} from "./script.ts";
+
+/** One of the lists, as its field in a script and in a result is named. */
+export type ListName = keyof McpLists;
+
+/** What identifies each list's entries, and the capability that it falls under. */
+export const LIST_KINDS: Record<
+  ListName,
+  { noun: string; key: string; capability: string }
+> = {
+  tools: { noun: "Tool", key: "name", capability: "tools" },
+  resources: { noun: "Resource", key: "uri", capability: "resources" },
+  resourceTemplates: {
+    noun: "Template",
+    key: "uriTemplate",
+    capability: "resources",
+  },
+  prompts: { noun: "Prompt", key: "name", capability: "prompts" },
+};
+
+/** A tool, resource, template or prompt, ready to be served. */
+export interface Entry {
+  /** What a list shows of it. */
+  definition: JsonObject;
+  completions?: McpCompletions;
+  runner: {
+    run(input: JsonObject, context: McpContext): unknown;
+    close?(): void;
+  };
+}
+
+/** Whether a tool brings its own code. */
+export function isRunnable(tool: unknown): tool is McpRunnableTool {
+  return typeof asObject(tool).run === "function";
+}
+
+/** Parts an item of a script into what clients see and what answers them. */
+export function toEntry(list: ListName, item: object, stage: Stage): Entry {
+  if (isRunnable(item)) {
+    const { name, description, parameters } = item;
+    const inputSchema = parameters as JsonObject;
+    return { definition: { name, description, inputSchema }, runner: item };
+  }
+  const { result, results, error, steps, completions, extra, ...own } =
+    item as McpTemplateScript;
+  const { noun, key } = LIST_KINDS[list];
+  const name = asObject(own)[key];
+  const definition = { name, ...asObject(own), ...extra } as JsonObject;
+  if (list === "tools") definition.inputSchema ??= { type: "object" };
+  const label = `${noun} ${preview(name)}`;
+  const runner = new Behavior(label, { result, results, error, steps }, stage);
+  return { definition, completions, runner };
+}

@@ -1,0 +1,32 @@
+import { findBrokenConstraint } from "../../fakes/script/check_reply.ts";
+import { stringifyExact, toData } from "../../wire/exact_json.ts";
+import { RpcError } from "../rpc/message.ts";
+
+/** An error for which the client is to blame, and that `close()` reports. */
+export class Refusal extends RpcError {
+  /** Whether a tool reports it in a result, for the model to read. */
+  inResult = false;
+}
+
+/** A mistake in the script that shows only in use. `close()` always reports it. */
+export class ScriptError extends Error {}
+
+/** JSON text, with every digit of a `bigint`. */
+export function toJson(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return stringifyExact(toData(value));
+  }
+}
+
+/** How a value breaks a JSON Schema, as a predicate, if it does. */
+export function findSchemaBreak(
+  value: unknown,
+  schema: unknown,
+): Promise<string | undefined> {
+  const plain = JSON.parse(toJson({ value: value ?? null, schema }));
+  return findBrokenConstraint([{ field: "a value", ...plain }]).catch((e) => {
+    throw new ScriptError(`A schema cannot be applied: ${e.message}`);
+  });
+}

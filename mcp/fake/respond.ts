@@ -1,0 +1,97 @@
+import { untilAborted } from "../../wire/fetch_input.ts";
+import { asObject, type JsonObject } from "../../wire/json.ts";
+import { CODES, RpcError } from "../rpc/message.ts";
+import { META } from "../rpc/revisions.ts";
+import { agree, findMethod, type Terms } from "./admit.ts";
+import { toolError } from "./call_tool.ts";
+import type { Exchange } from "./exchange.ts";
+import { framesOf, substitute } from "./faults.ts";
+import { Refusal, ScriptError } from "./refusal.ts";
+import type { McpFault } from "./script.ts";
+
+/** A request that has arrived, before any terms are agreed. */
+export type Arrival = Omit<Exchange, keyof Terms | "fault">;
+
+/** What to do about a request. */
+export interface Reply {
+  frames: string[];
+  /** The HTTP status, if the transport is not to choose it. */
+  status?: number;
+  /** Whether to break the connection instead. */
+  crash?: boolean;
+}
+
+/** Works out a request's reply and records it. A cancelled one has no frames. */
+export async function respond(
+  arrival: Arrival,
+  session?: Terms,
+): Promise<Reply> {
+  const { server, request, signal } = arrival;
+  let exchange: Exchange | undefined;
+  let fault: McpFault | undefined;
+  let body: JsonObject;
+  let frames: string[];
+  try {
+    server.options.onRequest?.(request);
+    exchange = { ...arrival, ...agree(server, request, session) };
+    request.revision = exchange.revision.name;
+    const method = findMethod(server, request, exchange.revision);
+    fault = exchange.fault = server.faults.strike(request);
+    const answer = (): Promise<JsonObject> =>
+      fault?.type === "stall"
+        ? new Promise(() => {})
+        : Promise.resolve(method.answer(exchange!));
+    signal.throwIfAborted();
+    body = substitute(fault) ??
+      { result: dress(exchange, await untilAborted(answer(), signal), method) };
+    frames = framesOf(request.id, body, fault);
+  } catch (error) {
+    if (signal.aborted) return { frames: [] };
+    body = explain(arrival, exchange, error);
+    frames = framesOf(request.id, body, fault);
+  }
+  Object.assign(request, body);
+  if (request.outcome === "pending") {
+    request.outcome = fault ? "faulted" : "answered";
+  }
+  const status = exchange || session ? asObject(fault).status as number : 400;
+  return { frames, status, crash: fault?.type === "crash" };
+}
+
+/** Adds what a stateless revision wants in every result. */
+function dress(
+  { server, revision }: Exchange,
+  result: JsonObject,
+  { cached = false } = {},
+): JsonObject {
+  if (!revision.stateless) return result;
+  const hints = cached && result.resultType !== "input_required" &&
+    { ttlMs: server.script.ttlMs ?? 0, cacheScope: "private" };
+  const _meta = {
+    [META.serverInfo]: server.serverInfo,
+    ...asObject(result._meta),
+  };
+  return { resultType: "complete", ...hints, ...result, _meta };
+}
+
+/** The response for what was thrown. */
+function explain(
+  { server, request }: Arrival,
+  exchange: Exchange | undefined,
+  error: unknown,
+): JsonObject {
+  const message = error instanceof Error ? error.message : String(error);
+  if (error instanceof ScriptError) server.problems.push(message);
+  if (error instanceof Refusal) {
+    request.outcome = "refused";
+    server.blame(request, message);
+    if (error.inResult && request.method === "tools/call") {
+      return { result: dress(exchange!, toolError(message)) };
+    }
+  }
+  return {
+    error: error instanceof RpcError
+      ? error.toJSON()
+      : { code: CODES.internal, message },
+  };
+}

@@ -1,0 +1,171 @@
+import { suggest } from "../../fakes/suggest.ts";
+import { type Clock, systemClock } from "../../runtime/clock.ts";
+import { asObject, type JsonObject } from "../../wire/json.ts";
+import { preview } from "../../wire/printable.ts";
+import { CODES } from "../rpc/message.ts";
+import { type Revision, REVISIONS } from "../rpc/revisions.ts";
+import { Behavior, type Stage } from "./behavior.ts";
+import { Faults } from "./faults.ts";
+import { type Entry, LIST_KINDS, type ListName, toEntry } from "./lists.ts";
+import { Refusal } from "./refusal.ts";
+import type { Run } from "./run.ts";
+import type {
+  FakeMcpServerOptions,
+  McpLists,
+  McpReceivedRequest,
+  McpScript,
+} from "./script.ts";
+
+/** A session, or a stateless subscription: whoever hears of changes. */
+export interface Listener {
+  /** The resources whose updates it wants. */
+  subscribed: Set<unknown>;
+  /** Whether it wants changes to the lists under a capability. */
+  follows(capability: string): boolean;
+  tell(method: string, params?: JsonObject): void;
+  /** Ends it gracefully. */
+  end?(): void;
+}
+
+/** All that a fake server's connections share. */
+export class ServerState implements Stage {
+  readonly script: McpScript;
+  readonly options: FakeMcpServerOptions;
+  readonly clock: Clock;
+  readonly serverInfo: JsonObject;
+  /** Those that it speaks, newest first. */
+  readonly revisions: Revision[];
+  readonly faults: Faults;
+  readonly lists: Record<ListName, Map<string, Entry>> = {
+    tools: new Map(),
+    resources: new Map(),
+    resourceTemplates: new Map(),
+    prompts: new Map(),
+  };
+  readonly extensions = new Map<string, Behavior>();
+  readonly requests: McpReceivedRequest[] = [];
+  readonly notifications: { method: string; params: JsonObject }[] = [];
+  readonly listeners = new Set<Listener>();
+  readonly cursors = new Map<unknown, { list: ListName; start: number }>();
+  readonly parked = new Map<unknown, Run>();
+  /** What `close()` is to report. */
+  readonly problems: string[] = [];
+  readonly #capabilities: JsonObject;
+  /** Every entry ever listed, by its item, so that relisting keeps its count. */
+  readonly #entries = new Map<object, Entry>();
+  #states = 0;
+
+  constructor(script: McpScript, options: FakeMcpServerOptions) {
+    this.script = script;
+    this.options = options;
+    this.clock = options.clock ?? systemClock;
+    this.serverInfo = { name: "fake", version: "1.0.0", ...script.serverInfo };
+    this.revisions = Object.values(REVISIONS)
+      .filter(({ name }) => script.revisions?.includes(name) ?? true);
+    this.faults = new Faults(script.faults);
+    this.#capabilities = capabilitiesOf(script);
+    this.update(script);
+    for (const [name, behavior] of Object.entries(script.methods ?? {})) {
+      const label = `Method ${preview(name)}`;
+      this.extensions.set(name, new Behavior(label, behavior, this));
+    }
+  }
+
+  /** Whether it has a capability, such as `tools` or `tools.listChanged`. */
+  offers(path: string): boolean {
+    const [name, part] = path.split(".");
+    const capability = this.#capabilities[name];
+    return Boolean(part ? asObject(capability)[part] : capability);
+  }
+
+  /** What it says of itself when a client arrives. */
+  describe(): JsonObject {
+    const declared = Object.entries(this.#capabilities)
+      .filter(([name, value]) => value && !this.faults.ignores(name))
+      .map(([name, value]) => [name, asObject(value)]);
+    const { instructions } = this.script;
+    return { capabilities: Object.fromEntries(declared), instructions };
+  }
+
+  /** An entry that a request names. */
+  find(list: ListName, name: unknown): Entry {
+    const entry = this.lists[list].get(name as string);
+    if (entry) return entry;
+    const known = [...this.lists[list].keys()];
+    const hint = known.length > 0 ? `; ${suggest(String(name), known)}` : "";
+    throw new Refusal(
+      CODES.invalidParams,
+      `${LIST_KINDS[list].noun} ${preview(name)} not found${hint}`,
+    );
+  }
+
+  /** Replaces the lists that are given, and tells whoever follows them. */
+  update(lists: McpLists): void {
+    const changed = new Set<string>();
+    for (const list of Object.keys(LIST_KINDS) as ListName[]) {
+      const items = lists[list];
+      if (items === undefined) continue;
+      const { key, capability } = LIST_KINDS[list];
+      this.lists[list] = new Map(items.map((item) => {
+        const entry = this.#entries.get(item) ?? toEntry(list, item, this);
+        this.#entries.set(item, entry);
+        return [entry.definition[key] as string, entry];
+      }));
+      if (this.offers(`${capability}.listChanged`)) changed.add(capability);
+    }
+    for (const capability of changed) {
+      for (const listener of this.listeners) {
+        if (!listener.follows(capability)) continue;
+        listener.tell(`notifications/${capability}/list_changed`);
+      }
+    }
+  }
+
+  resourceUpdated(uri: string): void {
+    for (const listener of this.listeners) {
+      if (!listener.subscribed.has(uri)) continue;
+      listener.tell("notifications/resources/updated", { uri });
+    }
+  }
+
+  /** Keeps a run that waits for answers, and gives its `requestState`. */
+  park(run: Run): string {
+    const state = btoa(`state:${++this.#states}`);
+    this.parked.set(state, run);
+    return state;
+  }
+
+  /** Notes what a client did wrong, in a request or outside one. */
+  blame(request: McpReceivedRequest | undefined, message: string): void {
+    if (this.script.allowRefusals) return;
+    const place = request &&
+      `Request ${this.requests.lastIndexOf(request) + 1} (${request.method}): `;
+    this.problems.push((place ?? "") + message);
+  }
+
+  /** Notes what the script had left to do. */
+  verify(): void {
+    const runners = [...this.#entries.values()].map(({ runner }) => runner);
+    for (const runner of [...runners, ...this.extensions.values()]) {
+      try {
+        runner.close?.();
+      } catch (error) {
+        this.problems.push((error as Error).message);
+      }
+    }
+    this.problems.push(...this.faults.unused());
+  }
+}
+
+function capabilitiesOf(script: McpScript): JsonObject {
+  const { tools, resources, resourceTemplates, prompts } = script;
+  return {
+    tools: tools && { listChanged: true },
+    resources: (resources ?? resourceTemplates) &&
+      { subscribe: true, listChanged: true },
+    prompts: prompts && { listChanged: true },
+    completions: (prompts ?? resourceTemplates) && {},
+    logging: {},
+    ...script.capabilities,
+  };
+}
