@@ -15,3 +15,5 @@
  */
 export * from "./kit/mod.ts";
 export * from "./provider/mod.ts";
+export * from "./stores/mod.ts";
+export * from "./workers/mod.ts";
