@@ -1,0 +1,64 @@
+import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
+import type { Refusal } from "../../runtime/listen.ts";
+import type { Fetch } from "../../wire/fetch_input.ts";
+import type { Peer, Server } from "../rpc/peer.ts";
+import { type McpTransport, sdkTransport } from "../rpc/sdk_transport.ts";
+import { type McpListenOptions, serveHttp } from "../rpc/serve_http.ts";
+
+/** The ways in which a client reaches a replay or a recorder. */
+export interface McpEndpoint extends AsyncDisposable {
+  /** Streamable HTTP in this process, at any URL. */
+  readonly fetch: Fetch;
+  /** Opens a connection of raw frames, as the test client does. */
+  readonly connect: Server;
+  /** A new transport for a client of the official SDK, in this process. */
+  transport(): McpTransport;
+  /** Listens on loopback until it is closed, and gives the endpoint's URL. */
+  listen(options?: McpListenOptions): Promise<{ url: string }>;
+  /**
+   * Ends every connection; then a replay verifies, and a recorder saves.
+   * Disposal calls it. Only the first call throws.
+   */
+  close(): Promise<void>;
+}
+
+/** Offers a server in every way, and runs `finish` once it has been closed. */
+export function offer(
+  server: Server,
+  onRefusal: (refusal: Refusal) => void,
+  finish: () => void | Promise<void>,
+): McpEndpoint {
+  const open = new Map<Peer, Peer>();
+  let closed: Promise<void> | undefined;
+  const connect: Server = (client, transport) => {
+    if (closed) throw new Error("Cannot connect: the transcript is closed");
+    const peer = server(client, transport);
+    open.set(peer, client);
+    return {
+      send: (frame, route) => peer.send(frame, route),
+      async close() {
+        await peer.close();
+        open.delete(peer);
+      },
+    };
+  };
+  const http = serveHttp(connect, { onRefusal });
+  const release = async (): Promise<void> => {
+    await Promise.all([...open].map(async ([peer, client]) => {
+      await peer.close();
+      await client.close();
+    }));
+    await http.close();
+    await finish();
+  };
+  const close = (): Promise<void> =>
+    closed ? closed.catch(() => {}) : closed = release();
+  return {
+    fetch: http.fetch,
+    listen: http.listen,
+    connect,
+    transport: () => sdkTransport(connect),
+    close,
+    [ASYNC_DISPOSE as typeof Symbol.asyncDispose]: () => dispose(close),
+  } as McpEndpoint;
+}

@@ -1,0 +1,94 @@
+import type {
+  McpInteraction,
+  RpcData,
+  Transcript,
+} from "../../cassette/format/transcript.ts";
+import type { Matcher, TranscriptMatchOptions } from "./matcher.ts";
+import { CANCELLED, DISCOVER, HANDSHAKE } from "./messages.ts";
+
+/** An interaction, and whether it has been asked for. */
+export interface Entry extends McpInteraction {
+  index: number;
+  key: string;
+  played: boolean;
+  /** Whether a test may leave it out. */
+  optional: boolean;
+}
+
+/** The recordings of one request, and how many of them have played. */
+interface Group {
+  entries: Entry[];
+  next: number;
+}
+
+/** What a client sends as timing has it, or from a process of its own. */
+const UNCOUNTED = [DISCOVER, CANCELLED, "ping", "tasks/get"];
+
+/** Finds each request's recording, in a time that does not grow with their number. */
+export class Playlist {
+  readonly entries: readonly Entry[];
+  readonly #matcher: Matcher;
+  readonly #options: TranscriptMatchOptions;
+  readonly #groups = new Map<string, Group>();
+  /** The keys that hold a mask. */
+  readonly #masked: string[];
+  #due = 0;
+
+  constructor(
+    { interactions, inventory = false }: Transcript,
+    matcher: Matcher,
+    options: TranscriptMatchOptions,
+  ) {
+    this.#matcher = matcher;
+    this.#options = options;
+    this.entries = interactions.map((interaction, index) => {
+      const key = matcher.key(interaction.request);
+      const optional = inventory || UNCOUNTED.includes(interaction.method);
+      const entry = { ...interaction, index, key, played: false, optional };
+      const group = this.#groups.get(key) ?? { entries: [], next: 0 };
+      this.#groups.set(key, group);
+      group.entries.push(entry);
+      return entry;
+    });
+    this.#masked = [...this.#groups.keys()]
+      .filter((key) => key.includes(matcher.redactor.replacement));
+  }
+
+  /** The first interaction that has to play and has not. */
+  get due(): Entry | undefined {
+    for (let entry; (entry = this.entries[this.#due]); this.#due++) {
+      if (!entry.played && !entry.optional) return entry;
+    }
+    return undefined;
+  }
+
+  /** Takes the recording of a request, or says why one that matches may not play. */
+  take(
+    request: RpcData,
+  ): { entry: Entry; refused?: "exhausted" | "order" } | undefined {
+    const group = this.#groups.get(this.#matcher.key(request)) ??
+      this.#findRedacted(request);
+    if (group === undefined) return undefined;
+    const { ordered, repeat } = this.#options;
+    const entry = group.entries[group.next];
+    if (entry === undefined) {
+      const again = group.entries.at(repeat === "first" ? 0 : -1)!;
+      return repeat || again.optional || HANDSHAKE.includes(again.method)
+        ? { entry: again }
+        : { entry: again, refused: "exhausted" };
+    }
+    if (ordered && !entry.optional && entry !== this.due) {
+      return { entry, refused: "order" };
+    }
+    group.next++;
+    entry.played = true;
+    return { entry };
+  }
+
+  #findRedacted(request: RpcData): Group | undefined {
+    const key = this.#matcher.redactedKey(request);
+    return this.#groups.get(key) ?? this.#groups.get(
+      this.#masked.find((recorded) => this.#matcher.fits(recorded, key))!,
+    );
+  }
+}

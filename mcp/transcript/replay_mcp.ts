@@ -1,0 +1,75 @@
+import { PathPatterns } from "../../cassette/match/path_patterns.ts";
+import { CASSETTE_CHECKS } from "../../cassette/options.ts";
+import {
+  type RedactOptions,
+  Redactor,
+} from "../../cassette/redact/redactor.ts";
+import { toPath } from "../../runtime/read_text.ts";
+import {
+  checkOptions,
+  ofType,
+  type OptionChecks,
+} from "../../wire/check_options.ts";
+import { type McpEndpoint, offer } from "./endpoint.ts";
+import { Matcher, type TranscriptMatchOptions } from "./matcher.ts";
+import { Player, type ReplayedRequest } from "./player.ts";
+import { ReplayConnection, type Subscriptions } from "./replay_connection.ts";
+import type { TranscriptError } from "./transcript_error.ts";
+import { requireTranscript } from "./transcript_file.ts";
+
+/** Options for {@linkcode replayMcp}. */
+export interface ReplayMcpOptions {
+  /** Whether interactions may go unrequested. @default false */
+  allowUnplayed?: boolean;
+  /** How a request finds its recording. */
+  match?: TranscriptMatchOptions;
+  /** What was kept out of the recording, beyond what always is. */
+  redact?: RedactOptions;
+  /** Told of each miss as it happens. `close()` throws them as well. */
+  onMiss?: (error: TranscriptError) => void;
+}
+
+/** A transcript that stands in for its server. */
+export interface McpReplay extends McpEndpoint {
+  /** The requests and notifications so far, in order, misses included. */
+  readonly requests: readonly ReplayedRequest[];
+}
+
+const { ignorePaths, ordered, repeat } = CASSETTE_CHECKS.match as OptionChecks;
+const CHECKS: OptionChecks = {
+  allowUnplayed: ofType("boolean"),
+  match: { ignorePaths, ordered, repeat },
+  redact: CASSETTE_CHECKS.redact,
+  onMiss: ofType("function"),
+};
+
+/**
+ * Serves a transcript in place of its server, on any transport.
+ *
+ * A request that was not recorded is answered with an error that shows the
+ * difference. `close()` throws it again as a {@linkcode TranscriptError}, and
+ * also throws if an interaction was never requested.
+ */
+// deno-lint-ignore require-await
+export async function replayMcp(
+  file: string | URL,
+  options: ReplayMcpOptions = {},
+): Promise<McpReplay> {
+  const path = toPath(file);
+  checkOptions(options, CHECKS, `replay transcript "${path}"`);
+  const { allowUnplayed = false, match = {}, redact, onMiss } = options;
+  const transcript = requireTranscript(path);
+  const matcher = new Matcher(
+    new Redactor(redact),
+    PathPatterns.parse(match.ignorePaths ?? [], "match.ignorePaths"),
+    transcript.inventory,
+  );
+  const player = new Player(path, transcript, matcher, match, onMiss);
+  const subscriptions: Subscriptions = new Map();
+  const endpoint = offer(
+    (client) => new ReplayConnection(player, subscriptions, client),
+    ({ message }) => player.refuse(message),
+    () => player.verify(allowUnplayed),
+  );
+  return { ...endpoint, requests: player.requests };
+}

@@ -1,0 +1,31 @@
+import { printable } from "../../wire/printable.ts";
+
+/** Why a transcript failed a test. */
+export type TranscriptErrorReason =
+  /** A request, or a reply to the server, matches nothing recorded. */
+  | "mismatch"
+  /** A request matches only interactions that have already played. */
+  | "exhausted"
+  /** A request came before its turn, under `match.ordered`. */
+  | "order"
+  /** An interaction was never requested, or never finished. */
+  | "unplayed"
+  /** The client sent something that the protocol does not allow. */
+  | "invalid";
+
+/** A test and its transcript disagree. The message never holds a credential. */
+export class TranscriptError extends Error {
+  /** Always `"TranscriptError"`. */
+  override readonly name = "TranscriptError";
+  /** What kind of disagreement it is. */
+  readonly reason: TranscriptErrorReason;
+  /** The transcript's path. */
+  readonly path: string;
+
+  /** Creates the error. Control characters in the message are escaped. */
+  constructor(reason: TranscriptErrorReason, path: string, message: string) {
+    super(printable(message));
+    this.reason = reason;
+    this.path = path;
+  }
+}
