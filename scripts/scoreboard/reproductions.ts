@@ -23,7 +23,9 @@ const stream = true;
 const whole = (sdk: Sdk) => bodiesOf(sdk).stream.join("");
 const begun = (sdk: Sdk) => bodiesOf(sdk).stream.slice(0, 2).join("");
 
-const succeeds = async (sdk: Sdk, ask: Ask) => !(await call(sdk, ask)).error;
+/** The AI SDK's finish reason for a stream that was cut counts as an error. */
+const succeeds = async (sdk: Sdk, ask: Ask) =>
+  (await call(sdk, ask)).json?.includes('"interrupted"') === false;
 const sends = async (sdk: Sdk, ask: Partial<Ask>) =>
   (await call(sdk, { fetch: failing(400), ...ask })).requests[0] as
     | Request
@@ -173,9 +175,10 @@ export const REPRODUCTIONS: Record<string, Reproduction> = {
   "broken: a 200 in HTML is an error, streamed": (sdk) =>
     succeeds(sdk, { stream, fetch: ok("<html>", "text/html") }),
   "broken: a body cut short is an error, streamed": (sdk) =>
-    succeeds(sdk, { stream, fetch: ok(begun(sdk).split("Hello")[0]) }),
-  "broken: a stream that closes before its finish is an error": (sdk) =>
-    succeeds(sdk, { stream, fetch: ok(begun(sdk)) }),
+    succeeds(sdk, { stream, fetch: ok(`${begun(sdk)}data: {"`) }),
+  "broken: a stream that closes before its finish is an error": async (sdk) =>
+    await succeeds(sdk, { stream, fetch: ok(bodiesOf(sdk).stream[0]) }) ||
+    await succeeds(sdk, { stream, fetch: ok(begun(sdk)) }),
   "broken: half a tool call is never passed on": (sdk) =>
     succeeds(sdk, { stream, fetch: ok(bodiesOf(sdk).halfCall) }),
 

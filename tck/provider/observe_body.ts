@@ -34,7 +34,6 @@ export function observeBody(
         ended = true;
         throw error;
       });
-      if (ended) return;
       ended = done;
       if (done) return controller.close();
       observed.chunks.push(value);

@@ -26,6 +26,22 @@ const LIVE_TIMEOUT_MS = 120_000;
  * leaks; other code's timers are left alone.
  *
  * @throws {TypeError} If the harness is incomplete, before any case runs.
+ *
+ * @example A provider for the AI SDK
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { createOpenAI } from "@ai-sdk/openai";
+ * import { aiSdkHarness, providerContract, runCases } from "@rehearse/kit/tck";
+ *
+ * const cases = providerContract(aiSdkHarness({
+ *   id: "openai.chat",
+ *   protocol: "openai-chat",
+ *   capabilities: ["stream", "tools"],
+ *   model: ({ fetch, apiKey }) => createOpenAI({ fetch, apiKey }).chat("gpt-4o"),
+ * }));
+ * const results = await runCases(cases.filter(({ id }) => id.startsWith("finish")));
+ * assert.ok(results.every(({ status }) => status === "passed"));
+ * ```
  */
 export function providerContract(harness: ProviderHarness): ContractCase[] {
   checkProviderHarness(harness);

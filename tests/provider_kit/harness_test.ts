@@ -355,3 +355,19 @@ Deno.test("over a socket, a body that is not released is found", async () => {
     /read to its end, or cancelled/,
   );
 });
+
+Deno.test("a key is found in an error's headers, even if the error holds itself", async () => {
+  const leaky = changed((adapter, { apiKey }) => ({
+    complete: (request) =>
+      adapter.complete(request).catch((error) => {
+        throw Object.assign(error, {
+          cause: error,
+          sent: new Headers({ "x-key": apiKey }),
+        });
+      }),
+  }));
+  await assert.rejects(
+    runCase(leaky, "errors: the key"),
+    /error\.sent\.x-key holds it/,
+  );
+});

@@ -195,8 +195,9 @@ function toReply(
   const reason = typeof finishReason === "string"
     ? finishReason
     : finishReason.unified;
-  if (reason === "error") {
-    throw new Error('The model finished with the reason "error"');
+  // These two are the interface's ways of failing without throwing.
+  if (reason === "error" || reason === "interrupted") {
+    throw new Error(`The model finished with the reason "${reason}"`);
   }
   // Before v3, each count was a number of its own.
   const { inputTokens, outputTokens } = usage;
