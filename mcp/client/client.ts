@@ -1,0 +1,210 @@
+import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
+import { headerParameters } from "../rpc/headers.ts";
+import { CODES } from "../rpc/message.ts";
+import type { RevisionName } from "../rpc/revisions.ts";
+import type { McpViolation } from "../validate/violation.ts";
+import { nextNotice } from "./next_notice.ts";
+import type { McpClientOptions, McpRequestOptions } from "./options.ts";
+import { paginate } from "./paginate.ts";
+import type {
+  McpCallResult,
+  McpChanges,
+  McpListedTool,
+  McpLogLevel,
+  McpNotice,
+  McpObject,
+  McpSubscription,
+} from "./protocol.ts";
+import { call, openSession, type Session, setLogLevel } from "./session.ts";
+import { subscribe } from "./subscribe.ts";
+import type { McpTarget } from "./target.ts";
+
+/**
+ * A connection to an MCP server. A call rejects with an `RpcError` if the server
+ * answers with an error, and with an {@linkcode McpViolationError} if a frame
+ * breaks the protocol while it is open.
+ */
+export interface McpClient extends AsyncDisposable {
+  /** The revision that was agreed. */
+  readonly revision: RevisionName;
+  /** What the server declared. */
+  readonly capabilities: McpObject;
+  /** The server's name and version, if it gave them. */
+  readonly serverInfo?: McpObject;
+  /** The server's advice to the model, if it gave any. */
+  readonly instructions?: string;
+  /** Every notification so far, in order. */
+  readonly notifications: readonly McpNotice[];
+  /** Every violation so far, allowed ones too. */
+  readonly violations: readonly McpViolation[];
+  /** The tools on all pages. Their output schemas are enforced from then on. */
+  listTools(options?: McpRequestOptions): Promise<McpListedTool[]>;
+  /** Calls a tool. One that fails resolves, with `isError`. */
+  callTool(
+    name: string,
+    args?: McpObject,
+    options?: McpRequestOptions,
+  ): Promise<McpCallResult>;
+  /** The resources on all pages. */
+  listResources(options?: McpRequestOptions): Promise<McpObject[]>;
+  /** The resource templates on all pages. */
+  listResourceTemplates(options?: McpRequestOptions): Promise<McpObject[]>;
+  /** Reads a resource, giving `{ contents }`. */
+  readResource(uri: string, options?: McpRequestOptions): Promise<McpObject>;
+  /** The prompts on all pages. */
+  listPrompts(options?: McpRequestOptions): Promise<McpObject[]>;
+  /** Fills in a prompt, giving `{ messages }`. */
+  getPrompt(
+    name: string,
+    args?: Record<string, string>,
+    options?: McpRequestOptions,
+  ): Promise<McpObject>;
+  /** Completes `{ ref, argument }`, giving `{ values, total, hasMore }`. */
+  complete(params: McpObject, options?: McpRequestOptions): Promise<McpObject>;
+  /** Asks for log messages from this level up. */
+  setLogLevel(level: McpLogLevel): Promise<void>;
+  /** Replaces the roots, and tells the server where the revision has a way. */
+  setRoots(roots: readonly (string | McpObject)[]): void;
+  /** Asks to be told of changes, and resolves once the server has agreed. */
+  subscribe(
+    changes: McpChanges,
+    options?: McpRequestOptions,
+  ): Promise<McpSubscription>;
+  /**
+   * The parameters of the oldest notification of a method that this has not
+   * given before, whether it has already come or is yet to.
+   */
+  nextNotification(
+    method: string,
+    options?: Pick<McpRequestOptions, "signal" | "timeoutMs">,
+  ): Promise<McpObject>;
+  /** Sends any request, and gives its result. */
+  request(
+    method: string,
+    params?: McpObject,
+    options?: McpRequestOptions,
+  ): Promise<McpObject>;
+  /** Sends any notification. */
+  notify(method: string, params?: McpObject): void;
+  /**
+   * Disconnects and stops the program, if there is one. It then throws whatever
+   * went wrong while no call was open to reject. Twice is safe.
+   */
+  close(): Promise<void>;
+}
+
+/**
+ * Connects to an MCP server, and checks every frame from then on against the
+ * revision and the declared capabilities.
+ *
+ * @example A server of the official SDK, in process
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { McpServer } from "@modelcontextprotocol/server";
+ * import { mcpClient } from "@rehearse/kit/mcp";
+ *
+ * const server = new McpServer({ name: "clock", version: "1" });
+ * server.registerTool("now", {}, () => ({
+ *   content: [{ type: "text", text: "noon" }],
+ * }));
+ *
+ * await using client = await mcpClient(server);
+ * assert.equal((await client.callTool("now")).content[0].text, "noon");
+ * ```
+ */
+export async function mcpClient(
+  target: McpTarget,
+  options: McpClientOptions = {},
+): Promise<McpClient> {
+  const session = await openSession(target, options);
+  try {
+    if (options.logLevel) await setLogLevel(session, options.logLevel);
+    session.connection.verify("connect to the MCP server");
+  } catch (error) {
+    await session.connection.release();
+    throw error;
+  }
+  return clientOf(session);
+}
+
+/** The client on a session. */
+export function clientOf(session: Session): McpClient {
+  const { connection, revision, capabilities, serverInfo } = session;
+  const mirrors = session.transport === "http" && session.meta !== undefined;
+  const list = (method: string, key: string) => (options?: McpRequestOptions) =>
+    paginate(
+      method,
+      key,
+      (params) => call(session, method, params, options),
+      session.options.maxPages,
+    );
+  const listTools: McpClient["listTools"] = async (options) => {
+    const tools = await list("tools/list", "tools")(options) as McpListedTool[];
+    // Headers cannot be made for the others, so a client must leave them out.
+    return tools
+      .filter((tool) =>
+        !mirrors || !headerParameters(tool.inputSchema).problem
+      );
+  };
+  const close = async (): Promise<void> => {
+    await connection.release();
+    connection.verify("close the MCP client");
+  };
+  const client: Omit<McpClient, keyof AsyncDisposable> = {
+    revision,
+    capabilities,
+    serverInfo,
+    instructions: session.instructions,
+    notifications: connection.inbox.all,
+    violations: connection.violations,
+    listTools,
+    callTool(name, args = {}, options) {
+      const send = (): Promise<McpCallResult> =>
+        call(
+          session,
+          "tools/call",
+          { name, arguments: args },
+          options,
+        ) as never;
+      if (!mirrors) return send();
+      return send().catch(async (error) => {
+        if (error?.code !== CODES.headerMismatch) throw error;
+        // Only the list says which arguments the server wants as headers too.
+        await listTools({ ...options, onProgress: undefined });
+        return await send();
+      });
+    },
+    listResources: list("resources/list", "resources"),
+    listResourceTemplates: list(
+      "resources/templates/list",
+      "resourceTemplates",
+    ),
+    readResource: (uri, options) =>
+      call(session, "resources/read", { uri }, options),
+    listPrompts: list("prompts/list", "prompts"),
+    getPrompt: (name, args, options) =>
+      call(session, "prompts/get", { name, arguments: args }, options),
+    complete: (params, options) =>
+      call(session, "completion/complete", params, options)
+        .then(({ completion }) => completion as McpObject),
+    setLogLevel: (level) => setLogLevel(session, level),
+    setRoots(roots) {
+      if (session.answers.roots === undefined) {
+        throw new TypeError(
+          "Cannot set roots: the client declared none\n" +
+            "Connect with the roots option, which may be []",
+        );
+      }
+      session.answers.roots = roots;
+      if (!session.meta) connection.notify("notifications/roots/list_changed");
+    },
+    subscribe: (changes, options = {}) => subscribe(session, changes, options),
+    nextNotification: (method, options = {}) =>
+      nextNotice(connection, method, options),
+    request: (method, params, options) =>
+      call(session, method, params, options),
+    notify: (method, params) => connection.notify(method, params),
+    close,
+  };
+  return { ...client, [ASYNC_DISPOSE]: () => dispose(close) } as McpClient;
+}

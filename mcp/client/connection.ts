@@ -1,0 +1,306 @@
+import { maskText } from "../../fakes/mask.ts";
+import { asObject, type Json, type JsonObject } from "../../wire/json.ts";
+import { printable } from "../../wire/printable.ts";
+import {
+  isNotification,
+  isRequest,
+  isResponse,
+  messagesOf,
+  parseFrame,
+  RpcError,
+  type RpcRequest,
+} from "../rpc/message.ts";
+import type { Peer, Route } from "../rpc/peer.ts";
+import { META } from "../rpc/revisions.ts";
+import type { Checker } from "../validate/checker.ts";
+import { ACKNOWLEDGED } from "../validate/streams.ts";
+import { type McpViolation, McpViolationError } from "../validate/violation.ts";
+import type { Answers } from "./answers.ts";
+import { Inbox } from "./inbox.ts";
+import {
+  type McpClientOptions,
+  type McpRequestOptions,
+  TIMEOUT_MS,
+} from "./options.ts";
+import type { Reach } from "./target.ts";
+
+/** Options for a request, with those that only the client itself uses. */
+export interface SendOptions extends McpRequestOptions {
+  /** Told that a subscription began. From then on nobody awaits its result. */
+  onAcknowledged?: (agreed: JsonObject) => void;
+}
+
+interface Pending {
+  method: string;
+  options: SendOptions;
+  /** Whether a test will see it reject. */
+  awaited: boolean;
+  timer?: ReturnType<typeof setTimeout>;
+  finish(error: unknown, result?: JsonObject): void;
+}
+
+/** A client may not cancel the first, and a server may not know the second. */
+const OPENING = ["initialize", "server/discover"];
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** JSON-RPC with one server, every frame of which goes past the validator. */
+export class Connection {
+  readonly violations: McpViolation[] = [];
+  readonly inbox: Inbox = new Inbox();
+  /** Why nothing more can be sent, once that is so. */
+  ended?: Error;
+  readonly #peer: Peer;
+  readonly #checker: Checker;
+  readonly #answers: Answers;
+  readonly #options: McpClientOptions;
+  readonly #pending = new Map<unknown, Pending>();
+  readonly #answering = new Map<unknown, AbortController>();
+  /** What went wrong while no call was there to reject. */
+  readonly #unseen: { violations: McpViolation[]; error?: unknown } = {
+    violations: [],
+  };
+  #lastId = 0;
+  #released?: Promise<void>;
+
+  constructor(
+    { server, transport }: Reach,
+    checker: Checker,
+    answers: Answers,
+    options: McpClientOptions,
+  ) {
+    this.#checker = checker;
+    this.#answers = answers;
+    this.#options = options;
+    this.#peer = server({
+      send: (frame, route) => {
+        try {
+          if (!this.ended) this.#receive(frame, route);
+        } catch (error) {
+          this.#fail(error); // A test's own callback threw.
+        }
+      },
+      fail: (id, error) => this.#pending.get(id)?.finish(error),
+      close: (error = new Error("The MCP server closed the connection")) => {
+        if (this.ended) return;
+        this.ended = error;
+        this.#fail(error);
+      },
+    }, transport);
+  }
+
+  /** Sends a request, and settles as the server answers it. */
+  request(
+    method: string,
+    params: JsonObject | undefined,
+    options: SendOptions,
+  ): Promise<JsonObject> {
+    return new Promise((resolve, reject) => {
+      const { signal, onProgress, unchecked } = options;
+      signal?.throwIfAborted();
+      const id = ++this.#lastId;
+      if (onProgress) {
+        const _meta = { ...asObject(params?._meta), progressToken: id };
+        params = { ...params, _meta };
+      }
+      const frame = this.#approve({ id, method, params }, unchecked);
+      const cancel = (error: unknown, reason: string): void => {
+        pending.finish(error);
+        if (OPENING.includes(method)) return;
+        this.notify("notifications/cancelled", { requestId: id, reason });
+      };
+      const abort = (): void => cancel(signal!.reason, "Aborted");
+      const pending: Pending = {
+        method,
+        options,
+        awaited: true,
+        finish: (error, result) => {
+          this.#pending.delete(id);
+          clearTimeout(pending.timer);
+          signal?.removeEventListener("abort", abort);
+          if (result) resolve(result);
+          else reject(error);
+        },
+      };
+      this.#pending.set(id, pending);
+      signal?.addEventListener("abort", abort);
+      this.#transmit(frame);
+      // A server in this process has often answered by now.
+      if (!this.#pending.has(id) || !pending.awaited) return;
+      pending.timer = this.startTimer(
+        `an answer to ${method}`,
+        options,
+        (error) => cancel(error, "Timed out"),
+      );
+    });
+  }
+
+  /** Sends a notification. */
+  notify(method: string, params?: JsonObject, unchecked?: boolean): void {
+    this.#transmit(this.#approve({ method, params }, unchecked));
+  }
+
+  /** Sends text as it is, past the validator. */
+  sendRaw(frame: string): void {
+    this.#checker.checkFrame("client", frame);
+    this.#transmit(frame);
+  }
+
+  /** Calls back with a `TimeoutError` once a wait has been too long. */
+  startTimer(
+    what: string,
+    { timeoutMs = this.#options.timeoutMs ?? TIMEOUT_MS }: McpRequestOptions,
+    expire: (error: Error) => void,
+  ): ReturnType<typeof setTimeout> {
+    return setTimeout(() => {
+      const message = `Cannot get ${what} from the MCP server: ` +
+        `none came within ${timeoutMs} ms`;
+      expire(new DOMException(message, "TimeoutError"));
+    }, Math.min(timeoutMs, MAX_TIMER_MS));
+  }
+
+  /** Ends the connection, and resolves once its process or streams are gone. */
+  release(): Promise<void> {
+    this.ended ??= new Error("Cannot use the MCP client: it is closed");
+    for (const pending of this.#pending.values()) pending.finish(this.ended);
+    for (const controller of this.#answering.values()) controller.abort();
+    this.inbox.fail(this.ended);
+    return this.#released ??= Promise.resolve(this.#peer.close());
+  }
+
+  /** Throws, once, what went wrong while no call was there to reject. */
+  verify(action: string): void {
+    const { violations, error } = this.#unseen;
+    if (violations.length > 0) {
+      throw new McpViolationError(action, violations.splice(0));
+    }
+    this.#unseen.error = undefined;
+    if (error !== undefined) throw error;
+  }
+
+  #transmit(frame: string): void {
+    this.#options.onFrame?.("client", frame);
+    this.#peer.send(frame);
+  }
+
+  /** The frame of a message of the client's own, if it may be sent. */
+  #approve(own: JsonObject, unchecked?: boolean): string {
+    if (this.ended) {
+      if (this.#unseen.error === this.ended) this.#unseen.error = undefined;
+      throw this.ended;
+    }
+    const message = { jsonrpc: "2.0", ...own };
+    const frame = JSON.stringify(message);
+    const found = this.#checker.check("client", message);
+    const refused = unchecked ? [] : this.#note(found);
+    if (refused.length === 0) return frame;
+    if (own.method) this.#checker.withdraw(own.id);
+    throw new McpViolationError(`send ${own.method ?? "an answer"}`, refused);
+  }
+
+  /** Lists violations, and gives those that are not allowed. */
+  #note(found: McpViolation[]): McpViolation[] {
+    if (found.length === 0) return found;
+    for (const violation of found) this.violations.push(violation);
+    const { allow = [] } = this.#options;
+    return allow === "all" ? [] : found.filter((v) => !allow.includes(v.rule));
+  }
+
+  #receive(frame: string, route?: Route): void {
+    this.#options.onFrame?.("server", frame);
+    const value = parseFrame(frame);
+    const refused = this.#note(
+      value === undefined
+        ? this.#checker.checkFrame("server", frame)
+        : this.#checker.check("server", value),
+    );
+    if (refused.length === 0) {
+      for (const message of messagesOf(value)) this.#dispatch(message, route);
+      return;
+    }
+    const { id, method } = asObject(value);
+    const own = this.#pending.get(method === undefined ? id : route?.related);
+    const failed = this.#awaited(own);
+    for (const { method, finish } of failed) {
+      finish(new McpViolationError(`finish ${method}`, refused));
+    }
+    const waiting = this.inbox
+      .fail(new McpViolationError("get a notification", refused));
+    if (failed.length > 0 || waiting) return;
+    for (const violation of refused) this.#unseen.violations.push(violation);
+  }
+
+  /** The calls that a fault concerns: its own if it has one, or else all. */
+  #awaited(own?: Pending): Pending[] {
+    return (own ? [own] : [...this.#pending.values()]).filter((p) => p.awaited);
+  }
+
+  #fail(error: unknown): void {
+    const failed = this.#awaited();
+    for (const pending of failed) pending.finish(error);
+    if (!this.inbox.fail(error) && failed.length === 0) {
+      this.#unseen.error ??= error;
+    }
+  }
+
+  #dispatch(message: Json, route?: Route): void {
+    if (isResponse(message)) {
+      const { id = null, result, error } = message;
+      const own = this.#pending.get(id ?? route?.related);
+      if (!error) return own?.finish(undefined, asObject(result));
+      const text = printable(maskText(String(error.message)));
+      const thrown = new RpcError(error.code, text, error.data);
+      // An error without an id may be about any request that is open.
+      for (
+        const { finish } of id === null ? this.#awaited(own) : [own ?? NONE]
+      ) {
+        finish(thrown);
+      }
+    } else if (isRequest(message)) this.#answer(message);
+    else if (isNotification(message)) {
+      this.#notice(message.method, asObject(message.params));
+    }
+  }
+
+  #notice(method: string, params: JsonObject): void {
+    this.inbox.add({ method, params });
+    if (method === "notifications/progress") {
+      const { progressToken, ...progress } = params;
+      this.#pending.get(progressToken)?.options.onProgress?.(progress);
+    } else if (method === "notifications/cancelled") {
+      this.#answering.get(params.requestId)?.abort();
+      const ended = this.#pending.get(params.requestId);
+      if (ended?.options.onAcknowledged) ended.finish(undefined, {});
+    } else if (method === ACKNOWLEDGED) {
+      const id = asObject(params._meta)[META.subscriptionId];
+      const pending = this.#pending.get(id);
+      if (!pending?.options.onAcknowledged) return;
+      clearTimeout(pending.timer);
+      pending.awaited = false;
+      pending.options.onAcknowledged(asObject(params.notifications));
+    }
+  }
+
+  async #answer({ id, method, params }: RpcRequest): Promise<void> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    this.#answering.set(id, controller);
+    const send = (outcome: JsonObject): void => {
+      if (signal.aborted || this.ended) return;
+      this.#transmit(this.#approve({ id, ...outcome }));
+    };
+    try {
+      const result = await this.#answers.answer(
+        method,
+        asObject(params),
+        signal,
+      );
+      send({ result });
+    } catch (error) {
+      if (error instanceof RpcError) send({ error: error.toJSON() });
+      else if (!signal.aborted) this.#fail(error);
+    }
+    this.#answering.delete(id);
+  }
+}
+
+const NONE = { finish(): void {} };

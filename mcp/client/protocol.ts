@@ -1,0 +1,67 @@
+// What the client hands to a test. Fields that are not listed pass through.
+
+/** Any object of the protocol. */
+export interface McpObject {
+  /** Any field, untyped so that a test can reach into it without casts. */
+  // deno-lint-ignore no-explicit-any
+  [field: string]: any;
+}
+
+/** A tool, as a server lists it. */
+export interface McpListedTool extends McpObject {
+  /** What a call names it by. */
+  name: string;
+  /** What it does, for the model. */
+  description?: string;
+  /** The JSON Schema of its arguments. */
+  inputSchema: McpObject;
+  /** The JSON Schema of its `structuredContent`. */
+  outputSchema?: McpObject;
+}
+
+/** What a tool answered. */
+export interface McpCallResult extends McpObject {
+  /** Its blocks of text, images, audio and resources. */
+  content: McpObject[];
+  /** Whether the tool failed. Such a result does not reject the call. */
+  isError?: boolean;
+}
+
+/** A notification from the server. */
+export interface McpNotice {
+  /** Such as `notifications/message`. */
+  method: string;
+  /** Its parameters, or an empty object. */
+  params: McpObject;
+}
+
+/** The least severe log messages that are wanted. */
+export type McpLogLevel =
+  | "debug"
+  | "info"
+  | "notice"
+  | "warning"
+  | "error"
+  | "critical"
+  | "alert"
+  | "emergency";
+
+/** The changes to be told of. */
+export interface McpChanges {
+  /** To the list of tools. */
+  toolsListChanged?: boolean;
+  /** To the list of prompts. */
+  promptsListChanged?: boolean;
+  /** To the list of resources. */
+  resourcesListChanged?: boolean;
+  /** To the resources with these URIs. */
+  resourceSubscriptions?: string[];
+}
+
+/** Changes that the server has agreed to tell of. */
+export interface McpSubscription extends AsyncDisposable {
+  /** Those of the changes asked for that it agreed to. */
+  readonly agreed: McpChanges;
+  /** Unsubscribes. Twice is safe. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,81 @@
+import type { Fetch } from "../../wire/fetch_input.ts";
+import { httpServer } from "../rpc/http_server.ts";
+import type { Server, TransportName } from "../rpc/peer.ts";
+import { attachedServer, type McpTransport } from "../rpc/sdk_transport.ts";
+import { stdioServer } from "../rpc/stdio.ts";
+import type { McpClientOptions } from "./options.ts";
+
+/**
+ * A server to connect to:
+ *
+ * - a program and its arguments, for stdio
+ * - a URL, a `fetch`, or anything with a `fetch` method, for Streamable HTTP
+ * - anything with `connect(transport)`, as an SDK's server has, in process
+ * - a client's transport of an SDK, or anything that makes one by `transport()`
+ */
+export type McpTarget =
+  | readonly string[]
+  | string
+  | URL
+  | Fetch
+  | { fetch(request: Request): Response | Promise<Response> }
+  | { connect(transport: McpTransport): unknown }
+  | { transport(): McpTransport }
+  | McpTransport;
+
+/** How to reach a target. */
+export interface Reach {
+  server: Server;
+  transport: TransportName;
+}
+
+/** Where a `fetch` is told that the server is. */
+const LOCAL_URL = "http://localhost/mcp";
+
+/** @throws {TypeError} If the target is none of the kinds. */
+export function reach(target: McpTarget, options: McpClientOptions): Reach {
+  const http = (url: string | URL, fetch = options.fetch): Reach => ({
+    server: httpServer(url, { ...options, fetch }),
+    transport: "http",
+  });
+  const memory = (server: Server): Reach => ({ server, transport: "memory" });
+  const given = Object(target);
+  const has = (method: string): boolean => typeof given[method] === "function";
+  if (Array.isArray(target) && target.length > 0) {
+    return { server: stdioServer(target, options), transport: "stdio" };
+  }
+  if (typeof target === "string" || target instanceof URL) {
+    const url = String(target);
+    if (/^https?:\/\//i.test(url) && URL.canParse(url)) return http(url);
+  }
+  if (has("connect")) return memory(attachedServer((t) => given.connect(t)));
+  if (has("transport")) return memory(overTransport(() => given.transport()));
+  if (has("start") && has("send")) return memory(overTransport(() => given));
+  if (has("fetch") || typeof target === "function") {
+    // A Request suits both a `fetch` and a handler.
+    return http(LOCAL_URL, async (url, init) => {
+      const request = new Request(url, init);
+      return await (has("fetch") ? given.fetch(request) : given(request));
+    });
+  }
+  throw new TypeError(
+    "Cannot connect to the MCP server: give an http(s) URL, a command as " +
+      'a list such as ["node", "server.js"], a fetch, a server or a transport',
+  );
+}
+
+function overTransport(open: () => McpTransport): Server {
+  return (client) => {
+    const transport = open();
+    const broke = (error: Error): void => void client.close(error);
+    transport.onmessage = (message) => client.send(JSON.stringify(message));
+    transport.onerror = broke;
+    transport.onclose = () => void client.close();
+    const started = transport.start().catch(broke);
+    return {
+      send: (frame) =>
+        void started.then(() => transport.send(JSON.parse(frame))).catch(broke),
+      close: () => started.then(() => transport.close()),
+    };
+  };
+}

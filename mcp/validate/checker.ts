@@ -1,0 +1,277 @@
+// This loads zod, so import it lazily.
+import {
+  asObject,
+  isObject,
+  type Json,
+  type JsonObject,
+  lookUp,
+  MAX_DEPTH,
+} from "../../wire/json.ts";
+import { printable } from "../../wire/printable.ts";
+import {
+  messagesOf,
+  parseFrame,
+  type RpcNotification,
+  type RpcRequest,
+} from "../rpc/message.ts";
+import {
+  META,
+  metaOf,
+  type Revision,
+  type RevisionName,
+  REVISIONS,
+} from "../rpc/revisions.ts";
+import { findEnvelopeFlaw } from "./envelope.ts";
+import {
+  isInRevision,
+  type McpSide,
+  type MethodUse,
+  TASKS_EXTENSION,
+  usesOf,
+} from "./inventory.ts";
+import { Ledger, type OpenRequest } from "./ledger.ts";
+import { findMissingCapability } from "./needs.ts";
+import { quote } from "./quote.ts";
+import { findFlaw, type Shapes, shapesOf } from "./shapes.ts";
+import { checkStream, UPDATED } from "./streams.ts";
+import { ToolSchemas } from "./tool_schemas.ts";
+import type { McpViolation, Report } from "./violation.ts";
+import type { Schema } from "./vocabulary.ts";
+
+const OTHER = { client: "server", server: "client" } as const;
+const MAY_ASK = ["tools/call", "prompts/get", "resources/read"];
+const EMPTY: JsonObject = Object.freeze({});
+
+/** Follows one connection, and judges each frame by what came before. */
+export class Checker {
+  #revision: Revision;
+  /** A side's capabilities are not held against it until they are known. */
+  readonly #capabilities: { [side in McpSide]?: JsonObject } = {};
+  readonly #ledgers = { client: new Ledger(), server: new Ledger() };
+  readonly #tools = new ToolSchemas();
+  #subscribed = false;
+  #from: McpSide = "client";
+  #found: McpViolation[] = [];
+  readonly #report: Report = (rule, predicate) => {
+    const from = this.#from;
+    this.#found.push({ rule, from, message: `the ${from} ${predicate}` });
+  };
+
+  /** @param revision The one in force until the frames name another. */
+  constructor(revision: RevisionName = "2025-11-25") {
+    this.#revision = REVISIONS[revision];
+  }
+
+  /** Judges a frame as text. */
+  checkFrame(from: McpSide, frame: string): McpViolation[] {
+    const value = parseFrame(frame);
+    if (value !== undefined) return this.check(from, value);
+    const message = `the ${from} sent a frame that is not JSON, or nests ` +
+      `more than ${MAX_DEPTH} deep: ${quote(frame)}`;
+    return [{ rule: "json", from, message }];
+  }
+
+  /** Judges a frame that is already parsed. */
+  check(from: McpSide, value: Json): McpViolation[] {
+    this.#from = from;
+    this.#found = [];
+    const { batches, name } = this.#revision;
+    if (Array.isArray(value) && (!batches || value.length === 0)) {
+      const what = batches ? "an empty batch" : `a batch, which ${name} lacks`;
+      this.#report("envelope", `sent ${what}`);
+    }
+    for (const message of messagesOf(value)) this.#message(message);
+    return this.#found;
+  }
+
+  /** Forgets a request that was judged but then not sent. */
+  withdraw(id: unknown): void {
+    this.#ledgers.client.open.delete(id);
+  }
+
+  get #shapes(): Shapes {
+    return shapesOf(this.#revision.name);
+  }
+
+  #message(value: Json): void {
+    const flaw = findEnvelopeFlaw(value);
+    const message = asObject(value);
+    if (flaw !== undefined) {
+      this.#report("envelope", `sent ${quote(value)}: ${flaw}`);
+    } else if (message.method === undefined) this.#response(message);
+    else if (message.id === undefined) {
+      this.#notification(message as RpcNotification);
+    } else this.#request(message as RpcRequest);
+  }
+
+  #request(request: RpcRequest): void {
+    const { method, params = EMPTY } = request;
+    const from = this.#from;
+    const meta = metaOf(request);
+    if (from === "client") {
+      if (meta[META.protocolVersion] !== undefined) {
+        this.#revision = REVISIONS["2026-07-28"];
+        this.#capabilities.client = asObject(meta[META.clientCapabilities]);
+      } else if (method === "initialize") {
+        this.#enterSession(params.protocolVersion);
+        this.#capabilities.client = asObject(params.capabilities);
+      }
+      this.#subscribed ||= method === "resources/subscribe";
+    }
+    const use = this.#use("request", method, params);
+    const session = !this.#revision.stateless;
+    this.#ledgers[from].add({ request, meta, use }, session, this.#report);
+  }
+
+  #enterSession(version: unknown): void {
+    const named = lookUp(REVISIONS, version);
+    this.#revision = named?.stateless === false
+      ? named
+      : REVISIONS["2025-11-25"];
+  }
+
+  #notification(message: RpcNotification): void {
+    const { method, params = EMPTY } = message;
+    const before = this.#found.length;
+    const known = this.#use("notification", method, params);
+    if (!known || this.#found.length > before) return;
+    if (method === "notifications/tools/list_changed") this.#tools.clear();
+    if (method === "notifications/progress") {
+      this.#ledgers[OTHER[this.#from]].advance(params, this.#report);
+    } else if (this.#from === "server" && this.#revision.stateless) {
+      checkStream(message, this.#ledgers.client, this.#report);
+    } else if (method === UPDATED && !this.#subscribed) {
+      this.#report("subscription", `sent ${method}, but nobody subscribed`);
+    }
+  }
+
+  /** Checks a use of a method against the inventory, and gives its line there. */
+  #use(
+    kind: MethodUse["kind"],
+    method: string,
+    params: JsonObject,
+    capabilities?: JsonObject,
+  ): MethodUse | undefined {
+    const from = this.#from;
+    const { name, stateless } = this.#revision;
+    const uses = usesOf(method);
+    const use = uses.find((use) =>
+      use.kind === kind && use.from === from && isInRevision(use, name)
+    );
+    if (use === undefined) {
+      const extension = uses.length === 0 ||
+        (stateless && method.includes("tasks/"));
+      const mayExtend = kind === "notification" || from === "client" ||
+        !stateless;
+      if (extension && mayExtend) return undefined;
+      const what = `the ${kind} ${quote(method)}`;
+      this.#report("method", `sent ${what}, which no ${from} sends in ${name}`);
+      return undefined;
+    }
+    const shape = this.#shapes.methods[method].params;
+    this.#fits(shape, params, "params", "sent", method);
+    const owner = kind === "notification" ? from : OTHER[from];
+    const missing = this.#missing(use, params, owner, capabilities);
+    if (missing !== undefined) {
+      const who = owner === from ? "it" : `the ${owner}`;
+      this.#report(
+        "capability",
+        `sent ${method}, but ${who} did not declare the capability ${missing}`,
+      );
+    }
+    return use;
+  }
+
+  #missing(
+    use: MethodUse,
+    params: JsonObject,
+    owner: McpSide,
+    declared = this.#capabilities[owner],
+  ): string | undefined {
+    return declared &&
+      findMissingCapability(use, params, declared, this.#revision.name);
+  }
+
+  #fits(
+    schema: Schema,
+    value: unknown,
+    root: string,
+    verb: string,
+    method: string,
+  ): boolean {
+    const flaw = findFlaw(schema, value, root);
+    if (flaw === undefined) return true;
+    const { name } = this.#revision;
+    const what = `${verb} ${printable(method)}`;
+    this.#report("shape", `${what} in a way that ${name} refuses: ${flaw}`);
+    return false;
+  }
+
+  #response(response: JsonObject): void {
+    const { id = null, result, error } = response;
+    const entry = id === null
+      ? undefined
+      : this.#ledgers[OTHER[this.#from]].settle(response, this.#report);
+    if (error !== undefined) {
+      const method = entry?.request.method ?? "a request";
+      this.#fits(this.#shapes.error, error, "error", "answered", method);
+    } else if (entry !== undefined) this.#result(entry, result!);
+  }
+
+  #result(entry: OpenRequest, value: Json): void {
+    const { request: { method, params = EMPTY }, use } = entry;
+    const result = asObject(value);
+    if (use && (method === "initialize" || method === "server/discover")) {
+      if (method === "initialize") this.#enterSession(result.protocolVersion);
+      this.#capabilities.server = asObject(result.capabilities);
+    }
+    const missing = use && this.#missing(use, params, this.#from);
+    if (missing !== undefined) {
+      this.#report(
+        "capability",
+        `served ${method}, but did not declare the capability ${missing}`,
+      );
+    }
+    const { methods, extensionResult, interim } = this.#shapes;
+    const fits = (schema: Schema): boolean =>
+      this.#fits(schema, value, "result", "answered", method);
+    const { stateless, name } = this.#revision;
+    const type = stateless ? result.resultType : undefined;
+    if (use === undefined) fits(extensionResult);
+    else if (typeof type === "string" && type !== "complete") {
+      if (fits(interim)) this.#unfinished(entry, result);
+    } else if (name === "2025-11-25" && params.task && result.task) {
+      fits(interim);
+    } else if (fits(methods[method].result!)) {
+      if (method === "tools/list") {
+        this.#tools.learn(result, this.#revision, this.#report);
+      } else if (method === "tools/call") {
+        this.#tools.check(params.name, result, this.#report);
+      }
+    }
+  }
+
+  /** Checks a result of 2026-07-28 that is not `complete`. */
+  #unfinished({ request, meta }: OpenRequest, result: JsonObject): void {
+    const { resultType, inputRequests, requestState } = result;
+    const capabilities = asObject(meta[META.clientCapabilities]);
+    const extensions = asObject(capabilities.extensions);
+    if (resultType === "task" && isObject(extensions[TASKS_EXTENSION])) return;
+    const answered = `answered ${request.method} with the resultType ${
+      quote(resultType)
+    }`;
+    if (resultType !== "input_required" || !MAY_ASK.includes(request.method)) {
+      return this.#report("shape", `${answered}, which it cannot have`);
+    }
+    if (inputRequests === undefined && requestState === undefined) {
+      this.#report(
+        "shape",
+        `${answered}, but no inputRequests or requestState`,
+      );
+    }
+    for (const input of Object.values(asObject(inputRequests))) {
+      const { method, params = EMPTY } = input as RpcNotification;
+      this.#use("input", method, params, capabilities);
+    }
+  }
+}

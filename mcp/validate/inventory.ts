@@ -1,0 +1,122 @@
+import { asObject, type JsonObject, lookUp } from "../../wire/json.ts";
+import type { RevisionName } from "../rpc/revisions.ts";
+
+/** One end of an MCP connection. */
+export type McpSide = "client" | "server";
+
+/** One way in which a method is used, and the revisions that have it. */
+export interface MethodUse {
+  method: string;
+  /** An `input` is a request inside an `input_required` result. */
+  kind: "request" | "notification" | "input";
+  from: McpSide;
+  /**
+   * The capability without which it is not sent: the receiver's for a request
+   * or an input, and the sender's for a notification.
+   */
+  needs?: string;
+  since?: RevisionName;
+  until?: RevisionName;
+}
+
+type Row = [method: string, needs?: string, span?: Partial<MethodUse>];
+
+const SESSIONS = { until: "2025-11-25" } as const;
+const STATELESS = { since: "2026-07-28" } as const;
+const NOVEMBER = { since: "2025-11-25", ...SESSIONS } as const;
+
+const TASKS: Row[] = [
+  ["tasks/get", "tasks", NOVEMBER],
+  ["tasks/result", "tasks", NOVEMBER],
+  ["tasks/list", "tasks.list", NOVEMBER],
+  ["tasks/cancel", "tasks.cancel", NOVEMBER],
+];
+
+function uses(
+  from: McpSide,
+  kind: MethodUse["kind"],
+  rows: Row[],
+): MethodUse[] {
+  return rows.map(([method, needs, span]) => (
+    { method, kind, from, needs, ...span }
+  ));
+}
+
+/** Every method of every revision. The validator goes by this list. */
+export const INVENTORY: readonly MethodUse[] = [
+  ...uses("client", "request", [
+    ["server/discover", undefined, STATELESS],
+    ["initialize", undefined, SESSIONS],
+    ["ping", undefined, SESSIONS],
+    ["tools/list", "tools"],
+    ["tools/call", "tools"],
+    ["resources/list", "resources"],
+    ["resources/templates/list", "resources"],
+    ["resources/read", "resources"],
+    ["resources/subscribe", "resources.subscribe", SESSIONS],
+    ["resources/unsubscribe", "resources.subscribe", SESSIONS],
+    ["subscriptions/listen", undefined, STATELESS],
+    ["prompts/list", "prompts"],
+    ["prompts/get", "prompts"],
+    ["completion/complete", "completions"],
+    ["logging/setLevel", "logging", SESSIONS],
+    ...TASKS,
+  ]),
+  ...uses("client", "notification", [
+    ["notifications/initialized", undefined, SESSIONS],
+    ["notifications/cancelled"],
+    ["notifications/progress", undefined, SESSIONS],
+    ["notifications/roots/list_changed", "roots.listChanged", SESSIONS],
+    ["notifications/tasks/status", "tasks", NOVEMBER],
+  ]),
+  ...uses("server", "request", [
+    ["ping", undefined, SESSIONS],
+    ["sampling/createMessage", "sampling", SESSIONS],
+    ["elicitation/create", "elicitation", { since: "2025-06-18", ...SESSIONS }],
+    ["roots/list", "roots", SESSIONS],
+    ...TASKS,
+  ]),
+  ...uses("server", "input", [
+    ["sampling/createMessage", "sampling", STATELESS],
+    ["elicitation/create", "elicitation", STATELESS],
+    ["roots/list", "roots", STATELESS],
+  ]),
+  ...uses("server", "notification", [
+    ["notifications/cancelled"],
+    ["notifications/progress"],
+    ["notifications/message", "logging"],
+    ["notifications/tools/list_changed", "tools.listChanged"],
+    ["notifications/prompts/list_changed", "prompts.listChanged"],
+    ["notifications/resources/list_changed", "resources.listChanged"],
+    ["notifications/resources/updated", "resources.subscribe"],
+    ["notifications/subscriptions/acknowledged", undefined, STATELESS],
+    ["notifications/elicitation/complete", undefined, NOVEMBER],
+    ["notifications/tasks/status", "tasks", NOVEMBER],
+  ]),
+];
+
+/** The extension under which tasks live on in 2026-07-28. */
+export const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
+
+const BY_METHOD = new Map<string, MethodUse[]>();
+for (const use of INVENTORY) {
+  BY_METHOD.set(use.method, [...BY_METHOD.get(use.method) ?? [], use]);
+}
+
+/** Whether a revision has a use. Their names sort by date. */
+export function isInRevision(use: MethodUse, revision: RevisionName): boolean {
+  return (use.since ?? revision) <= revision &&
+    revision <= (use.until ?? revision);
+}
+
+/** The uses of a method in any revision: none if it is an extension's. */
+export function usesOf(method: string): readonly MethodUse[] {
+  return BY_METHOD.get(method) ?? [];
+}
+
+/** Whether capabilities hold a path such as `resources.subscribe`. */
+export function declares(capabilities: JsonObject, path: string): boolean {
+  let value: unknown = capabilities;
+  for (const key of path.split(".")) value = lookUp(asObject(value), key);
+  return Boolean(value);
+}

@@ -1,0 +1,7 @@
+import { maskValue } from "../../fakes/mask.ts";
+import { preview } from "../../wire/printable.ts";
+
+/** A value from a peer as one short line, with no secret in it. */
+export function quote(value: unknown, path = ""): string {
+  return preview(maskValue(value, path), 120);
+}

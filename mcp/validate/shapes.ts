@@ -1,0 +1,337 @@
+// The parameters and result of each method. This loads zod, so import it lazily.
+import * as core from "@modelcontextprotocol/core";
+import { z } from "zod";
+import { asObject, childPath, lookUp } from "../../wire/json.ts";
+import { printable } from "../../wire/printable.ts";
+import { CODES } from "../rpc/message.ts";
+import { META, type RevisionName, REVISIONS } from "../rpc/revisions.ts";
+import { quote } from "./quote.ts";
+import {
+  anyObject,
+  chosen,
+  type Fields,
+  flag,
+  id,
+  integer,
+  number,
+  object,
+  present,
+  type Schema,
+  such,
+  tagged,
+  text,
+  texts,
+  uri,
+  uriTemplate,
+  vocabularyOf,
+} from "./vocabulary.ts";
+
+/** What a method carries. */
+export interface MethodShape {
+  params: Schema;
+  result?: Schema;
+}
+
+/** The shapes of one revision. */
+export interface Shapes {
+  methods: Record<string, MethodShape>;
+  /** For a method that the protocol does not define. */
+  extensionResult: Schema;
+  /** The result that stands in for another until input, or a task, is done. */
+  interim: Schema;
+  error: Schema;
+}
+
+const built = new Map<RevisionName, Shapes>();
+
+/** The shapes of a revision, built on first use. */
+export function shapesOf(revision: RevisionName): Shapes {
+  if (!built.has(revision)) built.set(revision, build(revision));
+  return built.get(revision)!;
+}
+
+/** Says where and how a value misses its schema, if it does. */
+export function findFlaw(
+  schema: Schema,
+  value: unknown,
+  root: string,
+): string | undefined {
+  const issue = schema.safeParse(value).error?.issues[0];
+  if (issue === undefined) return undefined;
+  const keys = issue.path as (string | number)[];
+  const path = printable(keys.reduce<string>(childPath, root));
+  const found = keys.reduce((parent, key) => Object(parent)[key], value);
+  if (found === undefined) return `${path} is missing`;
+  return `${path} must be ${wanted(issue)}, not ${quote(found, path)}`;
+}
+
+function wanted(issue: z.core.$ZodIssue): string {
+  const { values, options = values, expected, minimum, maximum } = issue as
+    & { values?: unknown[]; options?: unknown[]; expected?: string }
+    & { minimum?: number; maximum?: number };
+  if (options) return options.map((item) => quote(item)).join(" or ");
+  if (expected) {
+    const type = expected.replace("record", "object");
+    return `${/^[ao]/.test(type) ? "an" : "a"} ${type}`;
+  }
+  if (issue.code === "too_small") return `at least ${minimum}`;
+  return issue.code === "too_big" ? `at most ${maximum}` : issue.message;
+}
+
+function build(revision: RevisionName): Shapes {
+  const { stateless } = REVISIONS[revision];
+  const november = revision === "2025-11-25";
+  const words = vocabularyOf(revision);
+  const { since } = words;
+  const { RoleSchema: role, LoggingLevelSchema: level } = core;
+  const strings = z.record(z.string(), text);
+
+  const requestMeta = stateless
+    ? object({
+      [META.protocolVersion]: text,
+      [META.clientCapabilities]: words.clientCapabilities,
+    }, {
+      [META.clientInfo]: words.implementation,
+      [META.logLevel]: level,
+      progressToken: id,
+    })
+    : object({}, { progressToken: id });
+  const params = (required: Fields = {}, optional: Fields = {}): Schema =>
+    stateless
+      ? object({ ...required, _meta: requestMeta }, optional)
+      : object(required, { ...optional, _meta: requestMeta });
+  const result = (required: Fields = {}, optional: Fields = {}): z.ZodObject =>
+    object({ ...required, ...stateless && { resultType: text } }, {
+      ...optional,
+      _meta: words.resultMeta,
+    });
+  const notice = (required: Fields = {}, optional: Fields = {}) => ({
+    params: object(required, {
+      ...optional,
+      _meta: object({}, { ...stateless && { [META.subscriptionId]: id } }),
+    }),
+  });
+  const cached = since("2026-07-28", {
+    ttlMs: such("an integer from 0", (n) => Number.isInteger(n) && n >= 0),
+    cacheScope: z.enum(["private", "public"]),
+  });
+  const list = (key: string, item: Schema): MethodShape => ({
+    params: params({}, { cursor: text }),
+    result: result({ [key]: z.array(item), ...cached }, { nextCursor: text }),
+  });
+
+  // What a server asks of a client is a request of its own, or else an input.
+  const asked = stateless ? object : params;
+  const meta = { ...!stateless && { _meta: anyObject } };
+  const asTask = { ...november && { task: object({}, { ttl: integer }) } };
+  const message = { role, content: words.sampled };
+  const sampled = object({ ...message, model: text }, {
+    _meta: anyObject,
+    stopReason: text,
+  });
+  const root = object({ uri }, {
+    name: text,
+    ...since("2025-06-18", { _meta: anyObject }),
+  });
+  const roots = object({ roots: z.array(root) }, meta);
+  const lists = revision >= "2025-11-25";
+  const entered = such(
+    `a string, a number${lists ? ", a list of strings" : ""} or a boolean`,
+    (value) =>
+      ["string", "number", "boolean"].includes(typeof value) ||
+      (lists && texts.safeParse(value).success),
+  );
+  const elicited = object({ action: z.enum(["accept", "decline", "cancel"]) }, {
+    ...meta,
+    content: z.record(z.string(), entered),
+  });
+  const byForm = asked({
+    message: text,
+    requestedSchema: object({
+      type: z.literal("object"),
+      properties: z.record(z.string(), words.formField),
+    }, { required: texts, ...since("2025-11-25", { $schema: text }) }),
+  }, { ...asTask, ...since("2025-11-25", { mode: z.literal("form") }) });
+  const byUrl = asked({
+    message: text,
+    mode: z.literal("url"),
+    url: uri,
+    ...november && { elicitationId: text },
+  }, asTask);
+  const answer = chosen((value) => {
+    const given = asObject(value);
+    return "action" in given ? elicited : "roots" in given ? roots : sampled;
+  });
+  const retried = since("2026-07-28", {
+    inputResponses: z.record(z.string(), answer),
+    requestState: text,
+  });
+
+  const task: [Fields, Fields] = [{
+    taskId: text,
+    status: core.TaskStatusSchema,
+    createdAt: text,
+    lastUpdatedAt: text,
+    ttl: integer.nullable(),
+  }, { pollInterval: integer, statusMessage: text }];
+  const ofTask = params({ taskId: text });
+  const filter = { notifications: core.SubscriptionFilterSchema };
+  const subscribing = { params: params({ uri }), result: result() };
+  const cancelled = { requestId: id };
+  const capabilities = words.serverCapabilities;
+
+  const methods: Record<string, MethodShape> = {
+    "server/discover": {
+      params: params(),
+      result: result({ supportedVersions: texts, capabilities, ...cached }, {
+        instructions: text,
+      }),
+    },
+    "initialize": {
+      params: params({
+        protocolVersion: text,
+        capabilities: words.clientCapabilities,
+        clientInfo: words.implementation,
+      }),
+      result: result({
+        protocolVersion: text,
+        capabilities,
+        serverInfo: words.implementation,
+      }, { instructions: text }),
+    },
+    "ping": { params: params(), result: result() },
+    "tools/list": list("tools", words.tool),
+    "tools/call": {
+      params: params({ name: text }, {
+        arguments: anyObject,
+        ...retried,
+        ...asTask,
+      }),
+      result: result({ content: z.array(words.content) }, words.structured),
+    },
+    "resources/list": list("resources", words.resource),
+    "resources/templates/list": list("resourceTemplates", words.template),
+    "resources/read": {
+      params: params({ uri }, retried),
+      result: result({ contents: z.array(words.contents), ...cached }),
+    },
+    "resources/subscribe": subscribing,
+    "resources/unsubscribe": subscribing,
+    "subscriptions/listen": {
+      params: params(filter),
+      result: result().extend({
+        _meta: object({ [META.subscriptionId]: id }, {
+          [META.serverInfo]: words.implementation,
+        }),
+      }),
+    },
+    "prompts/list": list("prompts", words.prompt),
+    "prompts/get": {
+      params: params({ name: text }, { arguments: strings, ...retried }),
+      result: result({
+        messages: z.array(object({ role, content: words.content })),
+      }, { description: text }),
+    },
+    "completion/complete": {
+      params: params({
+        argument: object({ name: text, value: text }),
+        ref: tagged({
+          "ref/prompt": [{ name: text }, {
+            ...since("2025-06-18", { title: text }),
+          }],
+          "ref/resource": [{ uri: uriTemplate }, {}],
+        }),
+      }, since("2025-06-18", { context: object({}, { arguments: strings }) })),
+      result: result({
+        completion: object({
+          values: z.array(text)
+            .refine(({ length }) => length <= 100, "at most 100 values"),
+        }, { total: integer, hasMore: flag }),
+      }),
+    },
+    "logging/setLevel": { params: params({ level }), result: result() },
+    "tasks/get": { params: ofTask, result: result(...task) },
+    "tasks/result": { params: ofTask, result: result() },
+    "tasks/list": list("tasks", object(...task)),
+    "tasks/cancel": { params: ofTask, result: result(...task) },
+    "sampling/createMessage": {
+      params: asked({
+        messages: z.array(
+          object(message, since("2025-11-25", { _meta: anyObject })),
+        ),
+        maxTokens: integer,
+      }, {
+        includeContext: z.enum(["none", "thisServer", "allServers"]),
+        metadata: anyObject,
+        modelPreferences: core.ModelPreferencesSchema,
+        stopSequences: texts,
+        systemPrompt: text,
+        temperature: number,
+        ...asTask,
+        ...since("2025-11-25", {
+          tools: z.array(words.tool),
+          toolChoice: core.ToolChoiceSchema,
+        }),
+      }),
+      result: sampled,
+    },
+    "elicitation/create": {
+      params: chosen((value) =>
+        lists && asObject(value).mode === "url" ? byUrl : byForm
+      ),
+      result: elicited,
+    },
+    "roots/list": {
+      params: stateless ? object({}, { _meta: anyObject }) : params(),
+      result: roots,
+    },
+    "notifications/initialized": notice(),
+    "notifications/cancelled": november
+      ? notice({}, { ...cancelled, reason: text })
+      : notice(cancelled, { reason: text }),
+    "notifications/progress": notice({ progressToken: id, progress: number }, {
+      total: number,
+      message: text,
+    }),
+    "notifications/message": notice({ level, data: present }, { logger: text }),
+    "notifications/roots/list_changed": notice(),
+    "notifications/tools/list_changed": notice(),
+    "notifications/prompts/list_changed": notice(),
+    "notifications/resources/list_changed": notice(),
+    "notifications/resources/updated": notice({ uri }),
+    "notifications/subscriptions/acknowledged": notice(filter),
+    "notifications/elicitation/complete": notice({ elicitationId: text }),
+    "notifications/tasks/status": notice(...task),
+  };
+
+  const error = object({ code: integer, message: text });
+  const withData = (data: Fields): Schema =>
+    error.extend({ data: object(data) });
+  const errors: Fields = stateless
+    ? {
+      [CODES.missingCapability]: withData({
+        requiredCapabilities: words.clientCapabilities,
+      }),
+      [CODES.unsupportedVersion]: withData({
+        requested: text,
+        supported: texts,
+      }),
+    }
+    : {
+      ...november && { "-32042": withData({ elicitations: z.array(byUrl) }) },
+    };
+  const input = object({ method: text }, { params: anyObject });
+  return {
+    methods,
+    extensionResult: result(),
+    interim: stateless
+      ? result({}, {
+        inputRequests: z.record(z.string(), input),
+        requestState: text,
+      })
+      : result({ task: object(...task) }),
+    error: chosen((value) =>
+      lookUp(errors, String(asObject(value).code)) ?? error
+    ),
+  };
+}

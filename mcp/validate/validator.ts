@@ -1,0 +1,65 @@
+import { lookUp } from "../../wire/json.ts";
+import { preview } from "../../wire/printable.ts";
+import {
+  REVISION_NAMES,
+  type RevisionName,
+  REVISIONS,
+} from "../rpc/revisions.ts";
+import type { McpSide } from "./inventory.ts";
+import type { McpViolation } from "./violation.ts";
+
+/** Options for {@linkcode mcpValidator}. */
+export interface McpValidatorOptions {
+  /** The revision, until the frames name one. @default "2025-11-25" */
+  revision?: RevisionName;
+}
+
+/** Judges the frames of one connection. */
+export interface McpValidator {
+  /**
+   * Gives what is wrong with the next frame: its text, or the message itself.
+   * It must see both sides' frames, in order.
+   */
+  check(from: McpSide, frame: string | object): McpViolation[];
+}
+
+/**
+ * Makes a validator for traffic that you carry yourself, as in a proxy or a
+ * transport under test. It learns the revision and the capabilities from the
+ * frames.
+ *
+ * @example A result without content
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { mcpValidator } from "@rehearse/kit/mcp";
+ *
+ * const validator = await mcpValidator();
+ * const call = { method: "tools/call", params: { name: "add" } };
+ * validator.check("client", { jsonrpc: "2.0", id: 1, ...call });
+ * const found = validator.check("server", '{"jsonrpc":"2.0","id":1,"result":{}}');
+ * assert.match(found[0].message, /result.content is missing/);
+ * ```
+ */
+export async function mcpValidator(
+  { revision }: McpValidatorOptions = {},
+): Promise<McpValidator> {
+  checkRevision(revision);
+  const { Checker } = await import("./checker.ts");
+  const checker = new Checker(revision);
+  return {
+    check: (from, frame) =>
+      checker.checkFrame(
+        from,
+        typeof frame === "string" ? frame : JSON.stringify(frame),
+      ),
+  };
+}
+
+/** @throws {RangeError} If an option names no revision. */
+export function checkRevision(revision: unknown): void {
+  if (revision === undefined || lookUp(REVISIONS, revision)) return;
+  throw new RangeError(
+    `Cannot speak MCP revision ${preview(revision)}: ` +
+      `choose one of ${REVISION_NAMES.join(", ")}`,
+  );
+}
