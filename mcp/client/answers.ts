@@ -1,7 +1,7 @@
 import { asObject, type JsonObject } from "../../wire/json.ts";
 import { CODES, RpcError } from "../rpc/message.ts";
 import { type RevisionName, REVISIONS } from "../rpc/revisions.ts";
-import type { McpAnswer, McpClientOptions } from "./options.ts";
+import type { McpClientOptions, McpResponder } from "./options.ts";
 
 /** Answers what a server asks, by request or as input, from a test's options. */
 export class Answers {
@@ -33,7 +33,7 @@ export class Answers {
     signal: AbortSignal,
   ): Promise<JsonObject> {
     const { elicit, sample } = this.#options;
-    const ask = <T>(answer: McpAnswer<T>): T | Promise<T> =>
+    const ask = <T>(answer: McpResponder<T>): T | Promise<T> =>
       answer instanceof Function ? answer(params, signal) : answer;
     if (method === "ping") return {};
     if (method === "roots/list" && this.roots) {

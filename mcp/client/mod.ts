@@ -6,15 +6,14 @@
  */
 export { type McpClient, mcpClient } from "./client.ts";
 export type {
-  McpAnswer,
   McpClientOptions,
   McpRequestOptions,
+  McpResponder,
 } from "./options.ts";
 export type {
   McpCallResult,
   McpChanges,
   McpListedTool,
-  McpLogLevel,
   McpNotice,
   McpObject,
   McpSubscription,

@@ -11,7 +11,7 @@ import type { McpLogLevel, McpObject } from "./protocol.ts";
  * What to tell a server that asks: the result, or a function from the request's
  * parameters to it. The signal aborts if the answer is no longer wanted.
  */
-export type McpAnswer<T = McpObject> =
+export type McpResponder<T = McpObject> =
   | T
   | ((params: McpObject, signal: AbortSignal) => T | Promise<T>);
 
@@ -20,9 +20,9 @@ export interface McpClientOptions {
   /** The revision to insist on. @default the newest that the server speaks */
   revision?: RevisionName;
   /** Answers elicitation. Fields that an accepted form omits get its defaults. */
-  elicit?: McpAnswer;
+  elicit?: McpResponder;
   /** Answers sampling. A string is the text of the model's reply. */
-  sample?: McpAnswer<McpObject | string>;
+  sample?: McpResponder<McpObject | string>;
   /** The client's roots, as URIs or `{ uri, name }`. */
   roots?: readonly (string | McpObject)[];
   /** Capabilities to declare, over those that follow from the three above. */

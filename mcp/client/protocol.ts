@@ -1,4 +1,5 @@
 // What the client hands to a test. Fields that are not listed pass through.
+export type { McpLogLevel } from "../fake/script.ts";
 
 /** Any object of the protocol. */
 export interface McpObject {
@@ -34,17 +35,6 @@ export interface McpNotice {
   /** Its parameters, or an empty object. */
   params: McpObject;
 }
-
-/** The least severe log messages that are wanted. */
-export type McpLogLevel =
-  | "debug"
-  | "info"
-  | "notice"
-  | "warning"
-  | "error"
-  | "critical"
-  | "alert"
-  | "emergency";
 
 /** The changes to be told of. */
 export interface McpChanges {

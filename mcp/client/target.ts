@@ -11,7 +11,8 @@ import type { McpClientOptions } from "./options.ts";
  * - a program and its arguments, for stdio
  * - a URL, a `fetch`, or anything with a `fetch` method, for Streamable HTTP
  * - anything with `connect(transport)`, as an SDK's server has, in process
- * - a client's transport of an SDK, or anything that makes one by `transport()`
+ * - a fake server or a replay, in process
+ * - a client's transport of an SDK, which serves for one connection
  */
 export type McpTarget =
   | readonly string[]
@@ -20,7 +21,6 @@ export type McpTarget =
   | Fetch
   | { fetch(request: Request): Response | Promise<Response> }
   | { connect(transport: McpTransport): unknown }
-  | { transport(): McpTransport }
   | McpTransport;
 
 /** How to reach a target. */
@@ -48,9 +48,14 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
     const url = String(target);
     if (/^https?:\/\//i.test(url) && URL.canParse(url)) return http(url);
   }
-  if (has("connect")) return memory(attachedServer((t) => given.connect(t)));
-  if (has("transport")) return memory(overTransport(() => given.transport()));
-  if (has("start") && has("send")) return memory(overTransport(() => given));
+  if (has("connect")) {
+    // A fake or a replay gives raw frames, so that its faults arrive unrepaired.
+    const own = has("transport") && has("listen");
+    return memory(
+      own ? given.connect : attachedServer((t) => given.connect(t)),
+    );
+  }
+  if (has("start") && has("send")) return memory(overTransport(given));
   if (has("fetch") || typeof target === "function") {
     // A Request suits both a `fetch` and a handler.
     return http(LOCAL_URL, async (url, init) => {
@@ -64,9 +69,8 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
   );
 }
 
-function overTransport(open: () => McpTransport): Server {
+function overTransport(transport: McpTransport): Server {
   return (client) => {
-    const transport = open();
     const broke = (error: Error): void => void client.close(error);
     transport.onmessage = (message) => client.send(JSON.stringify(message));
     transport.onerror = broke;
