@@ -181,7 +181,7 @@ function encodeNativeTool(part: NativeToolPart, { memory }: Call): Block[] {
     ? { json: { stdOut: output, stdErr: "", exitCode: 0, isError: false } }
     : { text: output };
   const toolUse = { toolUseId, name, input, type: "server_tool_use" };
-  const type = `${name}_result`;
+  const type = runsCode ? `${name}_result` : undefined;
   const toolResult = { toolUseId, type, status: "success", content: [result] };
   return [{ value: { toolUse } }, { value: { toolResult } }];
 }

@@ -23,8 +23,8 @@ export interface StreamEvent {
 /** SSE with either line end, Gemini's JSON array, or AWS's binary frames. */
 export type Framing = "sse" | "sse-crlf" | "json-array" | "event-stream";
 
-/** A field or a comment, after any fields that SSE does not know. */
-const SSE_START = /^[\r\n]*(?:[\w-]+:.*[\r\n]+)*?(?:data|event|id|retry)?:/;
+/** A field or a comment, after any lines that SSE passes over. */
+const SSE_START = /^[\r\n]*(?: *[\w-]+:.*[\r\n]+)*? *(?:data|event|id|retry)?:/;
 
 /** One piece for each event; joined, they are the whole body. */
 export function frameEvents(

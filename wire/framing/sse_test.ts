@@ -66,3 +66,10 @@ Deno.test("other bodies are not taken for streams", () => {
     assert.equal(detectFraming(toBytes(text)), undefined, text);
   }
 });
+
+Deno.test("a stream whose first line is indented is still a stream", () => {
+  const body = new TextEncoder().encode(" data: 1\n\ndata: 2\n\n");
+  assert.equal(detectFraming(body), "sse");
+  // As in any client, " data" is an unknown field.
+  assert.deepEqual(decodeEvents("sse", body), [{ data: "2" }]);
+});

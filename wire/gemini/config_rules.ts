@@ -194,7 +194,7 @@ export const CONFIG_RULES: readonly Rule[] = [
     name: "gemini/thinking-budget-and-level",
     refuses: "Both a thinking budget and a thinking level",
     fix: "Set only one of thinkingBudget and thinkingLevel",
-    evidence: "Public reports that quote the error's words",
+    evidence: "Public reports that quote the error's words (no link kept)",
     check: (call) =>
       hasLevel(call) && thinkingOf(call).thinkingBudget !== undefined
         ? {

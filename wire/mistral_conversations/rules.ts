@@ -14,7 +14,7 @@ import {
 
 const PREFIX = "mistral-conversations";
 const SDK = "`ConversationRequest` and its kin in @mistralai/mistralai";
-const CLIENTS = "Mistral's message, as public clients match it";
+const CLIENTS = "Mistral's message, as public clients match it (no link kept)";
 const MISCOUNT = "https://github.com/mistralai/client-python/issues/234";
 
 /** What Mistral's Conversations API refuses, in the order that it checks. */

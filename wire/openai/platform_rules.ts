@@ -201,7 +201,8 @@ export const PLATFORM_RULES: readonly Rule[] = [{
   name: "openai/download-purpose",
   refuses: "Downloading a file uploaded for `assistants` or `user_data`",
   fix: "Keep a copy of the file yourself",
-  evidence: 'Public reports of "Not allowed to download files of purpose"',
+  evidence:
+    'Public reports of "Not allowed to download files of purpose" (no link kept)',
   dialects: ["openai"],
   operations: ["files.download"],
   check(call: Call): Violation | undefined {

@@ -197,7 +197,8 @@ class Writer {
     const event = `response.${name}.delta`;
     // All but the delta is serialised once, as a stream may have thousands.
     const head = JSON.stringify({ type: event, ...fields }).slice(0, -1);
-    for (const delta of text === "" ? [] : this.#split(text)) {
+    const deltas = text === "" ? [] : this.#split(text);
+    const write = (delta: string) => {
       const padding = this.#padded
         ? `,"obfuscation":"${PADDING.slice(delta.length % 16)}"`
         : "";
@@ -205,7 +206,10 @@ class Writer {
         JSON.stringify(delta)
       }${padding},"sequence_number":${this.events.length}}`;
       this.events.push({ event, data, delta: true });
-    }
+    };
+    // Annotations come while the text is still arriving, if it has an end to spare.
+    const closing = deltas.splice(Math.max(deltas.length - 1, 1));
+    deltas.forEach(write);
     asArray(holder.annotations).forEach((annotation, i) =>
       this.event("output_text.annotation.added", {
         ...at,
@@ -213,6 +217,7 @@ class Writer {
         annotation,
       })
     );
+    closing.forEach(write);
     this.event(`${name}.done`, { ...fields, [field]: text });
   }
 }

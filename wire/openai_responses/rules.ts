@@ -49,7 +49,7 @@ const REQUEST_RULES: readonly Rule<ResponsesDialect>[] = [
     refuses: "A request with no input, stored history or prompt",
     fix: "Send at least one input item",
     evidence:
-      'Public reports of the error `One of "input" or "previous_response_id"`',
+      'Public reports of the error `One of "input" or "previous_response_id"` (no link kept)',
     dialects: STRICT,
     check(call) {
       const { body, input } = contextOf(call);
@@ -152,7 +152,7 @@ const REQUEST_RULES: readonly Rule<ResponsesDialect>[] = [
     refuses: 'JSON mode when no input message has the word "json"',
     fix: "Ask for JSON in an input message, as `instructions` do not count",
     evidence:
-      "Public reports of the error `input messages must contain the word 'json'`",
+      "Public reports of the error `input messages must contain the word 'json'` (no link kept)",
     dialects: STRICT,
     check(call) {
       const { body, entries, foreign } = contextOf(call);

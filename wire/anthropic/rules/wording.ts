@@ -8,7 +8,7 @@ export const PROMPTED: readonly string[] = ["generate", "countTokens"];
 
 /** The evidence for a message that many report and no reference states. */
 export function reported(message: string): string {
-  return `Public reports of "${message}"`;
+  return `Public reports of "${message}" (no link kept)`;
 }
 
 /** A violation whose message starts with its path, as in `messages.0.role`. */

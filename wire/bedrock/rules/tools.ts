@@ -31,7 +31,8 @@ export const TOOL_RULES: readonly Rule[] = [{
   name: "bedrock/duplicate-tool",
   refuses: "Two tools with one name",
   fix: "Give each tool its own name",
-  evidence: "Bedrock's message, as quoted in several public repositories",
+  evidence:
+    "Bedrock's message, as quoted in several public repositories (no link kept)",
   check(_, { tools }) {
     const own = tools.filter(({ native }) => !native);
     const tool = firstRepeat(own, ({ name }) => name);
