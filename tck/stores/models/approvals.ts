@@ -54,6 +54,7 @@ export const approvalModel: StoreModel<Rows<Approval>> = {
       const old = row(state, id);
       if (token !== old.token) refuse("bad-token");
       if (old.status === "consumed") {
+        if (actor !== old.consumedBy && version === 1) reach("a rival consume");
         if (actor !== old.consumedBy || version !== 1) refuse("not-consumable");
         reach("replay");
         return { approval: old, replay: true };
@@ -107,6 +108,6 @@ export const approvalModel: StoreModel<Rows<Approval>> = {
       decide: "missing conflict illegal-transition",
       consume: "ok missing conflict bad-token not-consumable",
     }),
-    ...["approved", "denied", "timed-out", "replay"],
+    ...["approved", "denied", "timed-out", "replay", "a rival consume"],
   ],
 };

@@ -35,14 +35,7 @@ export async function openBackend<Store>(
     defer,
     signal,
   });
-  if (
-    !Array.isArray(handles) || handles.length !== 2 ||
-    !handles.every((h) => h === Object(h))
-  ) {
-    throw new TypeError(
-      "Cannot use the harness: open() must return an array of two handles onto one backend",
-    );
-  }
+  checkHandles(handles);
   const random = seededRandom(harness.seed ?? 1);
   return {
     handles,
@@ -59,4 +52,17 @@ export async function openBackend<Store>(
       return callers.map((_, i) => results.at(i - lead)!);
     },
   };
+}
+
+/** What a harness opened, if it is two handles. */
+export function checkHandles<Store>(
+  handles: readonly Store[],
+): readonly Store[] {
+  const two = Array.isArray(handles) && handles.length === 2;
+  if (two && handles.every((handle) => handle === Object(handle))) {
+    return handles;
+  }
+  throw new TypeError(
+    "Cannot use the harness: open() must return an array of two handles onto one backend",
+  );
 }

@@ -22,6 +22,14 @@ export async function runSequences<Store>(
   // A slow store's failure is reported half shrunk, rather than as a hang.
   const shrinkUntil = performance.now() + timeoutMs / 2;
   let failed = false;
+  let started = 0;
+  const waitingFor: CaseScope["waitingFor"] = (what) =>
+    scope.waitingFor(() =>
+      `${
+        typeof what === "string" ? what : what()
+      } in sequence ${started} of seed ${seed}\n` +
+      "If the store is only slow, raise timeoutMs"
+    );
 
   // Only numbers are generated, and the model makes calls of them as it goes,
   // so that a call can quote a token that the store has just minted.
@@ -36,7 +44,8 @@ export async function runSequences<Store>(
     if (scope.signal.aborted || failed && performance.now() > shrinkUntil) {
       return;
     }
-    await within(scope, async (own) => {
+    started++;
+    await within({ ...scope, waitingFor }, async (own) => {
       const trial = new Trial(
         harness,
         model,

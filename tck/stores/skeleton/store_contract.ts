@@ -6,7 +6,7 @@ import {
 import { checkHarness, CONTRACT_OPTIONS } from "../../kit/check_harness.ts";
 import type { StoreHarness } from "../harness.ts";
 import type { Oracle, StoreCall, StoreModel } from "../model.ts";
-import { openBackend, ROUNDS } from "./backend.ts";
+import { checkHandles, openBackend, ROUNDS } from "./backend.ts";
 import { mapLeaves } from "./outcome.ts";
 import { runSequences } from "./sequences.ts";
 import { Trial } from "./trial.ts";
@@ -55,7 +55,7 @@ export const SIMILAR_IDS: readonly string[] = [
 ];
 
 /** Refuses a harness that is incomplete or mistyped. */
-export function checkStoreHarness<Store>(
+function checkStoreHarness<Store>(
   kit: string,
   harness: StoreHarness<Store>,
 ): void {
@@ -96,9 +96,7 @@ export function storeContract<Store, Handle = Store>(
     classify: given.classify?.bind(given),
     async open(context) {
       const handles = await given.open(context);
-      return adapt && Array.isArray(handles)
-        ? handles.map(adapt)
-        : handles as never;
+      return adapt ? checkHandles(handles).map(adapt) : handles as never;
     },
   };
   const untimed = clock === "backend"

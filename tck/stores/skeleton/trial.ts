@@ -21,6 +21,8 @@ export type Driven<Store> = Store & { wait(ms: number): Promise<void> };
 
 /** How far a database's clock may be from this machine's. */
 const SLACK_MS = 60_000;
+/** A blank string in JSON. */
+const BLANK_TEXT = /"( |\\t)*"[,}\]]/;
 
 /**
  * A store in step with its model. Every call's outcome is compared, and so is
@@ -109,7 +111,9 @@ export class Trial<Store> {
       ? undefined
       : this.judge.step(this.world, exchange);
     if (difference) this.#fail(`${formatCall(call)} is wrong\n  ${difference}`);
-    this.#watch(call);
+    this.#watch(call, unchanged);
+    // The first reading's results are overwritten too, and the second shows it.
+    if (this.careless) await this.#readBack(turn);
     const stored = this.#compare(this.world, await this.#readBack(1 - turn));
     if (stored) this.#fail(`After ${formatCall(call)}, ${stored}`);
     return snapshot(outcome);
@@ -185,12 +189,12 @@ export class Trial<Store> {
     return { call, outcome };
   }
 
-  #watch(call: StoreCall): void {
+  #watch(call: StoreCall, invalid = false): void {
     if (call[0] === "wait") return;
     for (const read of this.#model.reads(call)) {
       const name = JSON.stringify(read);
-      // To read a blank id is itself invalid.
-      if (!/"(\s|\\[tn])*"[,}\]]/.test(name)) this.#reads.set(name, read);
+      // To read a blank id back would be invalid too.
+      if (!(invalid && BLANK_TEXT.test(name))) this.#reads.set(name, read);
     }
   }
 

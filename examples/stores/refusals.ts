@@ -1,0 +1,12 @@
+import { type RefusalKind, StoreError } from "@rehearse/kit/fakes";
+
+/** Refuses the call unless something holds. */
+export function need(holds: unknown, kind: RefusalKind): asserts holds {
+  if (!holds) throw new StoreError(kind);
+}
+
+/** The id, unless it is blank. */
+export function named(id: string): string {
+  need(id.trim() !== "", "invalid");
+  return id;
+}
