@@ -24,12 +24,11 @@ Deno.test("every store in the repository has a contract run", () => {
     enrolled: Object.values(KITS).flatMap((
       [, memory, sql],
     ) => [memory, sql.name]),
-    tests: [
-      `${root}tests/stores/redis_test.ts`,
-      `${root}tests/workers`,
-      `${root}examples`,
-    ],
-    exempt: { toStore: "a wrapper that every in-memory store goes through" },
+    tests: [`${root}tests/stores/redis_test.ts`],
+    exempt: {
+      toStore: "a wrapper that every in-memory store goes through",
+      arrayAttemptStore: "the worker suites run on it, through its harness",
+    },
   });
   assert.ok(enrolled.includes("redisLeaseStore"));
 });
