@@ -8,6 +8,7 @@ export function readInputLines(
 ): { ended: Promise<void>; stop(): void } {
   return {
     ended: readLines(process.stdin, onLine, maxBytes),
-    stop: () => void process.stdin.destroy(),
+    // Deno goes on reading, and so never exits, unless it is paused first.
+    stop: () => void process.stdin.pause().destroy(),
   };
 }

@@ -47,7 +47,7 @@ export class HttpEndpoint {
     this.#onRefusal = onRefusal;
   }
 
-  /** Answers a request. Rejects if the server broke the connection. */
+  /** Answers a request. If the server breaks the connection, the body throws. */
   async answer(request: HttpRequest): Promise<ListenResponse> {
     const { method, headers, signal } = request;
     const id = headers.get(SESSION_HEADER);
@@ -134,7 +134,8 @@ export class HttpEndpoint {
       return { status: 202, headers: {}, body: "" };
     }
     onAbort(signal, () => session.release(outbox));
-    const first = await outbox.take();
+    const first = await outbox.take().catch((error: Error) => error);
+    if (first instanceof Error) return cutShort(first);
     const own: Record<string, string> = id ? { [SESSION_HEADER]: id } : {};
     if (outbox.status === undefined) return stream(own, first, outbox, session);
     session.release(outbox);
@@ -174,6 +175,15 @@ function sessionNotFound(): ListenResponse {
 
 function json(status: number, body: string, own = {}): ListenResponse {
   return { status, headers: { ...own, "content-type": JSON_TYPE }, body };
+}
+
+/** A `fetch` that got no headers at all may send the request again, unasked. */
+function cutShort(error: Error): ListenResponse {
+  async function* body(): AsyncGenerator<string> {
+    yield "{";
+    throw error;
+  }
+  return { ...json(200, ""), body: body() };
 }
 
 function stream(

@@ -118,7 +118,7 @@ export class HttpSession {
       if (this.#backlog.push(frame) > MAX_BACKLOG) this.#backlog.shift();
       return;
     }
-    const ends = key !== undefined && (last || responses.length > 0);
+    const ends = key !== undefined && (last ?? responses.length > 0);
     if (ends && !post.streams) {
       const code = asObject(responses[0]?.error).code as number;
       post.outbox.status = status ?? (!this.#lasting && STATUSES[code] || 200);

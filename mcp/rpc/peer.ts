@@ -12,7 +12,7 @@ export interface HeaderList {
 export interface Route {
   /** Towards a client: the request on whose stream the frame travels. */
   related?: Id;
-  /** Towards a client: the frame ends that stream, though it is no response. */
+  /** Towards a client: whether it ends that stream. @default if it is a response */
   last?: boolean;
   /** Towards a client: the HTTP status, if the frame is the whole body. */
   status?: number;

@@ -72,14 +72,10 @@ async function answerFetch(
   const abort = (): void => gone.abort(signal!.reason);
   const release = (): void => signal?.removeEventListener("abort", abort);
   signal?.addEventListener("abort", abort);
-  const broken = (cause: unknown): unknown => {
-    release();
-    return signal?.aborted ? cause : new TypeError("fetch failed", { cause });
-  };
   const answer = await untilAborted(
     endpoint.answer({ method, headers, body, signal: gone.signal }),
     signal,
-  ).catch((cause) => Promise.reject(broken(cause)));
+  );
   const init = {
     status: answer.status,
     headers: answer.headers as HeadersInit,
@@ -98,7 +94,10 @@ async function answerFetch(
         release();
         controller.close();
       } catch (cause) {
-        controller.error(broken(cause));
+        release();
+        controller.error(
+          signal?.aborted ? cause : new TypeError("terminated", { cause }),
+        );
       }
     },
     cancel() {
