@@ -1,4 +1,4 @@
-import { afterMicrotasks } from "../../fakes/after_microtasks.ts";
+import { nextTask } from "../../runtime/next_task.ts";
 import { checkFields } from "../../fakes/check_fields.ts";
 import { indent, listSome } from "../../fakes/explain.ts";
 import { maskText } from "../../fakes/mask.ts";
@@ -110,7 +110,7 @@ export function fakeMcpServer(
   async function shutDown(): Promise<void> {
     for (const listener of state.listeners) listener.end?.();
     for (const run of state.parked.values()) run.abort();
-    await afterMicrotasks();
+    await nextTask();
     await Promise.all([...connections].map((each) => each.hangUp()));
     await http.close();
     state.verify();

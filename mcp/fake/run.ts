@@ -1,4 +1,4 @@
-import { afterMicrotasks } from "../../fakes/after_microtasks.ts";
+import { nextTask } from "../../runtime/next_task.ts";
 import { asObject, type JsonObject, lookUp } from "../../wire/json.ts";
 import { diffJson } from "../../wire/json_diff.ts";
 import { CODES } from "../rpc/message.ts";
@@ -74,7 +74,7 @@ export class Run {
     }
     const asked = new Promise<void>((resolve) => {
       // Questions asked side by side go out together.
-      this.#onQuestion = () => afterMicrotasks().then(resolve);
+      this.#onQuestion = () => nextTask().then(resolve);
       if (this.#open.size > 0) this.#onQuestion();
     });
     const result = await Promise.race([this.done, asked]);
