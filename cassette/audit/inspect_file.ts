@@ -12,7 +12,12 @@ import type { AuditFinding, Flaw } from "./finding.ts";
 import { LineIndex } from "./line_index.ts";
 import type { AuditOptions } from "./options.ts";
 import { decompressDocument } from "./rewrite.ts";
-import { parseStored, readStoredText, type StoredFile } from "./stored_file.ts";
+import {
+  checkTranscript,
+  parseStored,
+  readStoredText,
+  type StoredFile,
+} from "./stored_file.ts";
 
 /** How far past the start of a value its exact line is looked for, in characters. */
 const SEARCH_WINDOW = 2 ** 20;
@@ -34,6 +39,7 @@ export async function inspectFile(
     const read = readStoredText(path);
     text = read.text;
     const file = await parseStored(path, read);
+    checkTranscript(file);
     const document = await decompressDocument(file.document);
     const leaks = await findLeaks(document, redactor, options);
     const flaws = [

@@ -10,6 +10,7 @@ import { decodeFile, isToml } from "../format/cassette_file.ts";
 import { checkVersion, decodeDocument } from "../format/decode_document.ts";
 import type { Document } from "../format/document.ts";
 import { Field } from "../format/field.ts";
+import { decodeTranscript, isTranscript } from "../format/transcript.ts";
 
 /** A cassette or an MCP transcript, both as it is written and as it is read. */
 export interface StoredFile extends TextFile {
@@ -41,7 +42,7 @@ export async function parseStored(
   const lineOf = toml?.tomlLineFinder(file.text) ?? parsed.lineOf;
   const decode = (data: Data): Pick<StoredFile, "layout" | "document"> => {
     const root = new Field(data);
-    if (root.get("protocol_version").present || root.get("transport").present) {
+    if (isTranscript(data)) {
       checkVersion(root);
       root.get("interactions").items();
       const document = { http: [], grpc: [], ws: [], extra: root.map() };
@@ -57,4 +58,12 @@ export async function parseStored(
   const source = { path, noun: "cassette", lineOf };
   const decoded = decodeFile(parsed.value, decode, source);
   return { ...file, ...decoded, path, data: parsed.value, lineOf };
+}
+
+/** Refuses a transcript that could not be replayed. Redacting one asks for less. */
+export function checkTranscript(
+  { layout, data, path, lineOf }: StoredFile,
+): void {
+  if (layout !== "transcript") return;
+  decodeFile(data, decodeTranscript, { path, noun: "cassette", lineOf });
 }

@@ -59,7 +59,10 @@ export function isTranscript(data: Data): boolean {
   if (root.get("protocol_version").present || root.get("transport").present) {
     return true;
   }
-  const request = root.get("interactions").items().at(0)?.get("request");
+  const [first] = root.get("interactions").items();
+  const request = first?.value instanceof Map
+    ? first.get("request")
+    : undefined;
   return request?.value instanceof Map && request.get("message").present &&
     !request.get("uri").present;
 }
@@ -144,7 +147,7 @@ function decodeRpc(field: Field): RpcData | undefined {
 }
 
 /** A transcript as the data that is written. */
-export function encodeTranscript(transcript: Transcript): Data {
+export function encodeTranscript(transcript: Transcript): Map<string, Data> {
   const { server = "unknown", revision = "unknown" } = transcript;
   const known = toData({
     version: VERSION,

@@ -1,16 +1,20 @@
 import { parseDataFile } from "../../runtime/data_file.ts";
 import { cannotRead, readText } from "../../runtime/read_text.ts";
-import type { Data } from "../../wire/exact_json.ts";
+import { type Data, stringifyExact } from "../../wire/exact_json.ts";
 import {
   decodeFile,
   isToml,
   requireCassette,
 } from "../format/cassette_file.ts";
-import { checkVersion, decodeDocument } from "../format/decode_document.ts";
-import { decodeBody } from "../format/decode_message.ts";
+import { decodeDocument } from "../format/decode_document.ts";
 import { decompressMessage } from "../format/decompress_message.ts";
 import type { Document, Frame, WsInteraction } from "../format/document.ts";
-import { Field } from "../format/field.ts";
+import {
+  decodeTranscript,
+  isTranscript,
+  type McpInteraction,
+  messagesIn,
+} from "../format/transcript.ts";
 import { restoreResponse } from "../replay/restore_response.ts";
 import { unwrapInvokeStream } from "./bedrock_invoke.ts";
 
@@ -49,30 +53,17 @@ function parseRecording(path: string): Recording | Promise<Recording> {
 }
 
 function decodeRecording(data: Data): Recording {
-  const root = new Field(data);
-  const calls = root.get("interactions").items();
-  const request = calls.at(0)?.get("request");
-  if (!request?.get("message").present || request.get("uri").present) {
-    return decodeDocument(data);
-  }
-  checkVersion(root);
-  return { http: [], grpc: [], ws: calls.map(decodeCall), transcript: true };
+  if (!isTranscript(data)) return decodeDocument(data);
+  const ws = decodeTranscript(data).interactions.map(toConnection);
+  return { http: [], grpc: [], ws, transcript: true };
 }
 
-function decodeCall(call: Field): WsInteraction {
-  const request = call.get("request");
-  const answers = [...call.get("events").items(), call.get("response")];
-  return {
-    uri: request.get("method").string(),
-    headers: {},
-    frames: [
-      toFrame("send", request.get("message")),
-      ...answers.map((answer) => toFrame("recv", answer)),
-    ],
-    recordedAt: "",
-  };
-}
-
-function toFrame(direction: Frame["direction"], body: Field): Frame {
-  return { direction, frameType: "text", body: decodeBody(body), offsetMs: 0 };
+function toConnection(interaction: McpInteraction): WsInteraction {
+  const frames = [...messagesIn(interaction)].map(([message, sent]): Frame => ({
+    direction: sent ? "send" : "recv",
+    frameType: "text",
+    body: { type: "json", text: stringifyExact(message) },
+    offsetMs: 0,
+  }));
+  return { uri: interaction.method, headers: {}, frames, recordedAt: "" };
 }

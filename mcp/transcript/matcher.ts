@@ -101,20 +101,20 @@ export class Matcher {
 
   /** Where two redacted keys differ, the recorded one on the left. */
   differences(recorded: string, live: string): Difference[] {
-    return diffJson(valueOf(recorded), valueOf(live)).filter((
-      { left, right },
-    ) =>
-      typeof left !== "string" || typeof right !== "string" ||
-      !this.fits(left, right)
-    );
+    return diffJson(valueOf(recorded), valueOf(live))
+      .filter(({ left, right }) => !this.hides(left, right));
+  }
+
+  /** Whether two values differ only where the recorded one is masked. */
+  hides(recorded: unknown, live: unknown): boolean {
+    return typeof recorded === "string" && typeof live === "string" &&
+      this.fits(recorded, live);
   }
 }
 
-function valueOf(key: string): unknown {
-  return toPlain(
-    parseExact(key)!,
-    (text) => /^-?\d+$/.test(text) ? BigInt(text) : Number(text),
-  );
+/** The value of a key. A whole number too large for JavaScript stays as its digits. */
+export function valueOf(key: string): unknown {
+  return toPlain(parseExact(key)!, String);
 }
 
 function without(map: RpcData, keys: readonly string[]): RpcData {

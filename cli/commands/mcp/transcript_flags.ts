@@ -1,0 +1,145 @@
+// What the commands that record, replay and verify transcripts have in common.
+import type { RedactOptions } from "../../../cassette/redact/redactor.ts";
+import { ServerFailure } from "../../../mcp/transcript/caller.ts";
+import type { McpTarget } from "../../../mcp/client/target.ts";
+import type { McpLiveOptions } from "../../../mcp/transcript/upstream.ts";
+import { nextStopSignal } from "../../../runtime/process.ts";
+import {
+  type Argument,
+  type NumberOption,
+  type TextOption,
+  UsageError,
+  type Values,
+} from "../../command.ts";
+import type { Output } from "../../output.ts";
+import { REDACT_FLAGS, toRedactOptions } from "../../redact_flags.ts";
+
+type ListOption = TextOption & { multiple: true };
+
+const { allowHeader: _, ...secrets } = REDACT_FLAGS;
+
+/** The flags that say what is secret. A transcript stores no header. */
+export const SECRET_FLAGS: Omit<typeof REDACT_FLAGS, "allowHeader"> = secrets;
+
+/** The options that those flags stand for. */
+export function toRedact(
+  values: Values<unknown, typeof SECRET_FLAGS>,
+): RedactOptions {
+  return toRedactOptions({ ...values, allowHeader: [] });
+}
+
+/** The transcript, and the program that is the live server. */
+export const LIVE_ARGUMENTS: {
+  file: Argument;
+  command: Argument & { optional: true; multiple: true };
+} = {
+  file: { help: "The transcript" },
+  command: {
+    help: "The server's program and its arguments, after --",
+    optional: true,
+    multiple: true,
+  },
+};
+
+/** The flags for reaching a live server. */
+export const LIVE_FLAGS: {
+  url: TextOption;
+  header: ListOption;
+  maxLineBytes: NumberOption;
+} = {
+  url: {
+    type: "string",
+    value: "URL",
+    help: "A Streamable HTTP server, in place of a program",
+  },
+  header: {
+    type: "string",
+    value: "'NAME: VALUE'",
+    multiple: true,
+    help: "A header to send to that URL; it is not stored",
+  },
+  maxLineBytes: {
+    type: "integer",
+    value: "N",
+    min: 1,
+    help: "The longest message (default: 64 MiB)",
+  },
+};
+
+/** The server that those name, and how to reach it. */
+export function toLive(
+  values:
+    & Values<unknown, typeof LIVE_FLAGS & typeof SECRET_FLAGS>
+    & { command: string[] },
+): [McpTarget, McpLiveOptions] {
+  const { command, url, header, maxLineBytes } = values;
+  const options = { maxLineBytes, redact: toRedact(values) };
+  if ((url === undefined) === (command.length === 0)) {
+    throw new UsageError("Give either a command after --, or --url");
+  }
+  if (url === undefined) {
+    if (header.length > 0) throw new UsageError("Option --header needs --url");
+    return [command, options];
+  }
+  const headers = header.map((line) => {
+    const [, name, value] = /^([^:]+):(.*)$/s.exec(line) ?? [];
+    // The line is not repeated, as it may be a credential.
+    if (!name) throw new UsageError("Option --header takes 'NAME: VALUE'");
+    return [name.trim(), value.trim()];
+  });
+  return [url, { ...options, headers: Object.fromEntries(headers) }];
+}
+
+/** The flag that names the server's revision in the file. */
+export const SOURCE_REVISION: TextOption = {
+  type: "string",
+  value: "TEXT",
+  help: "The server's commit or version (default: the one it gives)",
+};
+
+/** The flag that serves HTTP. */
+export function portFlag(help: string): NumberOption {
+  return { type: "integer", value: "PORT", min: 0, max: 65535, help };
+}
+
+/** The flag for JSON paths that may differ. */
+export function ignorePathFlag(help: string): ListOption {
+  return { type: "string", value: "PATH", multiple: true, help };
+}
+
+/** The flags that limit the wait for a live server. */
+export const PATIENCE_FLAGS: {
+  timeoutMs: NumberOption;
+  maxPages: NumberOption;
+} = {
+  timeoutMs: {
+    type: "integer",
+    value: "MS",
+    min: 1,
+    help: "How long each request may take (default: 30000)",
+  },
+  maxPages: {
+    type: "integer",
+    value: "N",
+    min: 1,
+    help: "The most pages that a list may have (default: 1000)",
+  },
+};
+
+/** Aborts at SIGINT or SIGTERM, so that a server is stopped and not orphaned. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  nextStopSignal().then(() =>
+    controller.abort(new Error("Stopped by a signal"))
+  );
+  return controller.signal;
+}
+
+/** Takes a server that failed for a finding, and anything else for misuse. */
+export function reportFailure(output: Output): (error: unknown) => 1 {
+  return (error) => {
+    if (!(error instanceof ServerFailure)) throw error;
+    output.warn(error.message);
+    return 1;
+  };
+}

@@ -1,0 +1,145 @@
+import type { RpcData } from "../../cassette/format/transcript.ts";
+import { type Clock, systemClock } from "../../runtime/clock.ts";
+import { ofType, type OptionChecks } from "../../wire/check_options.ts";
+import { stringifyExact, toData } from "../../wire/exact_json.ts";
+import { preview, printable } from "../../wire/printable.ts";
+import { CODES } from "../rpc/message.ts";
+import type { Peer, Route } from "../rpc/peer.ts";
+import {
+  errorResponse,
+  keyOf,
+  methodOf,
+  readFrame,
+  withAt,
+} from "./messages.ts";
+import { Tap, TrafficLog } from "./traffic_log.ts";
+import type { Upstream } from "./upstream.ts";
+
+/** How long to bear with a live server. */
+export interface McpPatience {
+  /** How long each request may take. @default 30000 */
+  timeoutMs?: number;
+  /** The most pages that a list may have. @default 1000 */
+  maxPages?: number;
+  /** Stops the work, and the server with it. */
+  signal?: AbortSignal;
+  /** What measures `timeoutMs`. @default real time */
+  clock?: Clock;
+}
+
+const POSITIVE = [
+  "a number above 0",
+  (value: unknown): boolean => typeof value === "number" && value > 0,
+] as const;
+
+/** What each field of {@linkcode McpPatience} must be. */
+export const PATIENCE_CHECKS: OptionChecks = {
+  timeoutMs: POSITIVE,
+  maxPages: POSITIVE,
+  signal: ofType("object"),
+  clock: ofType("object"),
+};
+
+/** A live server kept a capture or a verification from finishing. */
+export class ServerFailure extends Error {}
+
+/** The server sent something that is not JSON-RPC. */
+export class InvalidFrameError extends Error {}
+
+/** Sends a live server one request at a time, and logs what passes. */
+export class Caller {
+  readonly log: TrafficLog = new TrafficLog();
+  readonly patience: Required<Omit<McpPatience, "signal">> & McpPatience;
+  readonly #tap = new Tap(this.log);
+  readonly #server: Peer;
+  #nextId = 1;
+  #broken?: Error;
+  #waiting?: { id: string; settle(outcome: RpcData | Error): void };
+
+  /** @param answer Gives the reply to a request of the server's, if there is one. */
+  constructor(
+    { server, redactor }: Upstream,
+    { timeoutMs = 30_000, maxPages = 1000, clock = systemClock, signal }:
+      McpPatience,
+    answer: (request: RpcData) => RpcData | undefined = () => undefined,
+  ) {
+    this.patience = { timeoutMs, maxPages, clock, signal };
+    const close = (error = new Error("The server closed the connection")) => {
+      this.#broken ??= error;
+      this.#waiting?.settle(error);
+    };
+    const send = (frame: string, route?: Route): void => {
+      const messages = readFrame(frame);
+      if (messages === undefined) {
+        const shown = preview(redactor.text(frame));
+        const problem =
+          `The server sent something that is not JSON-RPC: ${shown}`;
+        return close(new InvalidFrameError(problem));
+      }
+      for (const message of messages) {
+        const id = message.get("id");
+        this.#tap.fromServer(message, route);
+        if (!message.has("method")) {
+          const own = keyOf(id ?? route?.related) === this.#waiting?.id;
+          if (own) this.#waiting!.settle(message);
+        } else if (id !== undefined) {
+          const reply = methodOf(message) === "ping"
+            ? toData({ jsonrpc: "2.0", result: {} }) as RpcData
+            : answer(message) ??
+              errorResponse(id, CODES.methodNotFound, "Method not found");
+          // A server in this process may ask before it has been returned to us.
+          queueMicrotask(() => this.notify(withAt(reply, ["id"], id)));
+        }
+      }
+    };
+    this.#server = server(
+      { send, close, fail: (_, error) => this.#waiting?.settle(error) },
+      "memory",
+    );
+  }
+
+  /** Sends a message that has no response. */
+  notify(message: RpcData): void {
+    this.#tap.fromClient(message);
+    this.#server.send(stringifyExact(message));
+  }
+
+  /** Sends a request under an id of its own, and gives its result or error. */
+  async request(request: RpcData): Promise<RpcData> {
+    const { clock, timeoutMs, signal } = this.patience;
+    signal?.throwIfAborted();
+    if (this.#broken) throw this.#broken;
+    const id = this.#nextId++;
+    const timer = new AbortController();
+    const stop = () => this.#waiting!.settle(signal!.reason);
+    const outcome = await new Promise<RpcData | Error>((settle) => {
+      this.#waiting = { id: keyOf(id), settle };
+      signal?.addEventListener("abort", stop);
+      const late = `No response to ${methodOf(request)} within ${timeoutMs} ms`;
+      clock.sleep(timeoutMs, timer.signal)
+        .then(() => settle(new Error(late)), () => {});
+      this.notify(withAt(request, ["id"], id));
+    });
+    timer.abort();
+    signal?.removeEventListener("abort", stop);
+    if (outcome instanceof Map) return outcome;
+    throw outcome;
+  }
+
+  /** Ends the connection, and settles once no process is left. */
+  async close(): Promise<void> {
+    await this.#server.close();
+  }
+}
+
+/** An error of a whole capture or verification, without its secrets. */
+export function failureOf(
+  action: string,
+  cause: unknown,
+  { redactor }: Upstream,
+): Error {
+  const { message = String(cause) } = Object(cause);
+  return new ServerFailure(
+    printable(redactor.text(`Cannot ${action}\n${message}`)),
+  );
+}

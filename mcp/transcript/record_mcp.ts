@@ -1,0 +1,65 @@
+import { toPath } from "../../runtime/read_text.ts";
+import {
+  checkOptions,
+  ofType,
+  type OptionChecks,
+} from "../../wire/check_options.ts";
+import type { McpTarget } from "../client/target.ts";
+import { SOURCE_CHECKS, type TranscriptSource } from "./describe_source.ts";
+import { type McpEndpoint, offer } from "./endpoint.ts";
+import { Recorder } from "./recorder.ts";
+import { Saver } from "./saver.ts";
+import { LIVE_CHECKS, type McpLiveOptions, openUpstream } from "./upstream.ts";
+
+/** Options for {@linkcode recordMcp}. */
+export interface RecordMcpOptions extends McpLiveOptions {
+  /** Whether to keep the sessions that the file holds. @default false */
+  append?: boolean;
+  /** What the file says about the server. */
+  source?: TranscriptSource;
+  /** Told of each problem as it happens. `close()` throws them as well. */
+  onProblem?: (error: Error) => void;
+}
+
+const CHECKS: OptionChecks = {
+  append: ofType("boolean"),
+  ...LIVE_CHECKS,
+  source: SOURCE_CHECKS,
+  onProblem: ofType("function"),
+};
+
+/**
+ * Stands between clients and a live server, and records a transcript.
+ *
+ * Each session is saved when its client closes, and the rest by `close()`. That
+ * then throws if the server died, or either side sent something that is not
+ * JSON-RPC. A server that never answered leaves the file as it was.
+ */
+// deno-lint-ignore require-await
+export async function recordMcp(
+  file: string | URL,
+  server: McpTarget,
+  options: RecordMcpOptions = {},
+): Promise<McpEndpoint> {
+  return openRecorder(file, server, options).endpoint;
+}
+
+/** As `recordMcp`, with a way to wait for the responses that are due. */
+export function openRecorder(
+  file: string | URL,
+  server: McpTarget,
+  options: RecordMcpOptions,
+): { endpoint: McpEndpoint; idle(): Promise<void> } {
+  const path = toPath(file);
+  const action = `record transcript "${path}"`;
+  checkOptions(options, CHECKS, action);
+  const upstream = openUpstream(server, options);
+  const saver = new Saver(path, upstream, options);
+  const recorder = new Recorder(upstream, saver, options.onProblem);
+  const endpoint = offer(
+    recorder.connect,
+    (refusal) => recorder.report(refusal),
+    () => recorder.finish(),
+  );
+  return { endpoint, idle: () => recorder.idle() };
+}

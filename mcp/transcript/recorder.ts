@@ -1,0 +1,159 @@
+import type { RpcData } from "../../cassette/format/transcript.ts";
+import { stringifyExact } from "../../wire/exact_json.ts";
+import { preview, printable } from "../../wire/printable.ts";
+import { CODES, type Id } from "../rpc/message.ts";
+import type { Peer, Route, Server } from "../rpc/peer.ts";
+import {
+  DISCOVER,
+  errorResponse,
+  INITIALIZE,
+  methodOf,
+  readFrame,
+  withAt,
+} from "./messages.ts";
+import type { Saver } from "./saver.ts";
+import { Tap, TrafficLog } from "./traffic_log.ts";
+import { learnHeaders, type Upstream } from "./upstream.ts";
+
+/** How an older HTTP server may refuse `server/discover`, short of JSON-RPC. */
+const REFUSED_PROBE = /^HTTP 40[045]\b/;
+const MAX_PROBLEMS = 20;
+
+/** A proxy that passes frames on as they are, and saves each session as it ends. */
+export class Recorder {
+  readonly #upstream: Upstream;
+  readonly #saver: Saver;
+  readonly #onProblem?: (error: Error) => void;
+  /** Over HTTP, a request outside a session is a connection of its own. */
+  readonly #sessionless = new TrafficLog();
+  readonly #sessions = new Set<TrafficLog>();
+  readonly #problems: Error[] = [];
+  #wake?: () => void;
+
+  constructor(
+    upstream: Upstream,
+    saver: Saver,
+    onProblem?: (error: Error) => void,
+  ) {
+    this.#upstream = upstream;
+    this.#saver = saver;
+    this.#onProblem = onProblem;
+  }
+
+  readonly connect: Server = (client, transport) => {
+    const { redactor } = this.#upstream;
+    let tap = new Tap(new TrafficLog());
+    this.#sessions.add(tap.log);
+    let probe: unknown;
+    let saved: Promise<void> | undefined;
+    const end = (broken: boolean): Promise<void> => {
+      tap.close(broken);
+      this.#wake?.();
+      return saved ??= this.#save(this.#sessions.delete(tap.log) && tap.log);
+    };
+    const pass = (frame: string, route: Route = {}): void => {
+      if (saved) return;
+      const messages = this.#read(frame, "server");
+      for (const message of messages) tap.fromServer(message, route);
+      // Off HTTP, nothing else would tell a client which request was refused.
+      const nameless = transport !== "http" && route.related !== undefined &&
+        messages[0]?.has("error") && (messages[0].get("id") ?? null) === null;
+      const named = nameless && withAt(messages[0], ["id"], route.related!);
+      client.send(named ? stringifyExact(named) : frame, route);
+      this.#wake?.();
+    };
+    const fail = (id: Id, error: Error): void => {
+      const { message = "" } = Object(error.cause);
+      if (id === probe && REFUSED_PROBE.test(message)) {
+        const refusal = errorResponse(
+          id,
+          CODES.methodNotFound,
+          "Method not found",
+        );
+        return pass(stringifyExact(refusal), { related: id, status: 400 });
+      }
+      tap.fail(id);
+      const answer = errorResponse(
+        id,
+        CODES.internal,
+        this.report(error).message,
+      );
+      client.send(stringifyExact(answer), { related: id, status: 502 });
+      this.#wake?.();
+    };
+    const close = (
+      error = new Error("The MCP server closed the connection"),
+    ) => {
+      if (saved) return;
+      end(true);
+      client.close(this.report(error));
+    };
+    const server: Peer = this.#upstream.server(
+      { send: pass, fail, close },
+      transport,
+    );
+    let first = true;
+    return {
+      send: (frame, route) => {
+        if (saved) return;
+        learnHeaders(route?.headers?.entries() ?? [], redactor);
+        for (const message of this.#read(frame, "client")) {
+          if (
+            first && transport === "http" && methodOf(message) !== INITIALIZE
+          ) {
+            this.#sessions.delete(tap.log);
+            tap = new Tap(this.#sessionless);
+          }
+          first = false;
+          if (methodOf(message) === DISCOVER) probe = message.get("id");
+          tap.fromClient(message);
+        }
+        server.send(frame, route);
+      },
+      // Saving does not wait for the server, as a client may soon kill us.
+      close: async () => void await Promise.all([end(false), server.close()]),
+    };
+  };
+
+  /** Resolves once no request of a session waits for its response. */
+  async idle(): Promise<void> {
+    while ([...this.#sessions].some(({ running }) => running.size > 0)) {
+      await new Promise<void>((resolve) => this.#wake = resolve);
+    }
+  }
+
+  /** Saves what is left, and throws what went wrong. */
+  async finish(): Promise<void> {
+    await this.#save(this.#sessionless);
+    const [cause] = this.#problems;
+    if (cause === undefined) return;
+    const messages = this.#problems.map(({ message }) => message);
+    throw new Error(messages.join("\n\n"), { cause });
+  }
+
+  /** Takes note of a problem, and gives it without its secrets. */
+  report({ message }: { message: string }): Error {
+    const error = new Error(printable(this.#upstream.redactor.text(message)));
+    if (this.#problems.length < MAX_PROBLEMS) this.#problems.push(error);
+    this.#onProblem?.(error);
+    return error;
+  }
+
+  async #save(log: TrafficLog | false): Promise<void> {
+    if (!log) return;
+    await this.#saver.save(log.interactions).catch((error) =>
+      this.report(error)
+    );
+  }
+
+  #read(frame: string, side: string): RpcData[] {
+    const messages = readFrame(frame);
+    if (messages) return messages;
+    const shown = preview(this.#upstream.redactor.text(frame));
+    this.report({
+      message: `Cannot record what the MCP ${side} sent: it is not JSON-RPC\n` +
+        `  ${shown}`,
+    });
+    return [];
+  }
+}
