@@ -2,7 +2,7 @@ import { readText } from "../runtime/read_text.ts";
 import { isToml } from "./format/cassette_file.ts";
 
 const SECTION =
-  /^(?:["']?|\s*(?:\{.{0,64})?")(?:ws_|grpc_)?interactions["']?\s*:/im;
+  /^(?:["']?|[ \t]*(?:\{.{0,64})?")(?:ws_|grpc_)?interactions["']?\s*:/im;
 
 /**
  * Whether a file is meant as a cassette, and not as a script, even if it is

@@ -64,7 +64,8 @@ export interface CassetteOptions {
   timing?: boolean;
   /**
    * Stores made-up stand-ins for the ids and times that the provider issued, so
-   * that recording the same conversation again leaves no diff.
+   * that recording the same conversation again leaves no diff. In the mode
+   * `new_episodes`, a new request after a replayed one is then a miss.
    * @default false
    */
   stabilize?: boolean;
@@ -99,7 +100,10 @@ export const REDACT_CHECKS: OptionChecks = {
 export const CASSETTE_CHECKS: OptionChecks = {
   mode: oneOf(...MODES),
   allowUnplayed: ofType("boolean"),
-  ignoreHosts: NAMES,
+  ignoreHosts: listOf([
+    'a host such as "localhost:8080", with no scheme or path',
+    (value) => isNamed(value) && !String(value).includes("/"),
+  ]),
   match: {
     on: [
       'a list of one or more of "method", "url", "body"',

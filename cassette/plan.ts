@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { systemClock } from "../runtime/clock.ts";
 import { testCommand } from "../runtime/environment.ts";
 import { fileVersion } from "../runtime/read_text.ts";
@@ -20,6 +21,8 @@ export interface Plan {
   /** `once` and expiry have been resolved into one of the others. */
   mode: Exclude<RecordMode, "once">;
   file: CassetteFile | undefined;
+  /** Absolute, since the test may change the working directory. */
+  savePath: string;
   /** Completes a sentence such as "Record it" with the way to do so. */
   remedy(advice: string): string;
 }
@@ -56,7 +59,12 @@ export async function planCassette(
   }
   // What is about to be replaced need not stay in memory.
   if (file && (mode === "all" || mode === "rewrite")) file.document.http = [];
-  return { mode, file, remedy };
+  return {
+    mode,
+    file,
+    savePath: mode === "none" ? path : resolve(path),
+    remedy,
+  };
 }
 
 /** A file that no longer parses, as after a bad merge, counts as empty. */

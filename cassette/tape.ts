@@ -1,5 +1,4 @@
 import { systemClock } from "../runtime/clock.ts";
-import { outsideFetchContext } from "../runtime/fetch_context.ts";
 import type { Listener } from "../runtime/listen.ts";
 import { toPath } from "../runtime/read_text.ts";
 import { checkOptions } from "../wire/check_options.ts";
@@ -8,7 +7,6 @@ import {
   type FetchInput,
   readFetchInput,
 } from "../wire/fetch_input.ts";
-import { wildcard } from "../wire/wildcard.ts";
 import { CassetteError } from "./cassette_error.ts";
 import { toTimestamp } from "./expiry.ts";
 import type { WsInteraction } from "./format/document.ts";
@@ -21,7 +19,12 @@ import { followRedirects, isRedirect } from "./redirects.ts";
 import { Player } from "./replay/player.ts";
 import type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
 import { Sockets } from "./socket/sockets.ts";
+import { Upstream } from "./upstream.ts";
 import { logUsage } from "./usage/log_usage.ts";
+
+const STABLE_ADVICE =
+  "With stabilize, new_episodes cannot continue a replayed " +
+  "conversation, so record it again";
 
 /** One open cassette: it sends each request to the player or the recorder. */
 export class Tape {
@@ -31,7 +34,7 @@ export class Tape {
   readonly #options: CassetteOptions;
   readonly #plan: Plan;
   readonly #fingerprinter: Fingerprinter;
-  readonly #ignored: RegExp[];
+  readonly #upstream: Upstream;
   /** Requests that are still being matched, and may yet turn out to miss. */
   readonly #matching = new Set<Promise<unknown>>();
   readonly #listeners: Promise<Listener>[] = [];
@@ -52,7 +55,7 @@ export class Tape {
     this.#options = options;
     this.#plan = plan;
     this.#fingerprinter = fingerprinter;
-    this.#ignored = options.ignoreHosts?.map(wildcard) ?? [];
+    this.#upstream = new Upstream(options);
   }
 
   static async open(
@@ -85,18 +88,23 @@ export class Tape {
   }
 
   readonly fetch: Fetch = async (resource, init) => {
-    if (this.#isIgnored(resource)) return this.#upstream(resource, init);
+    if (this.#upstream.ignores(resource)) {
+      return this.#upstream.fetch(resource, init);
+    }
     const reading = readFetchInput(resource, init);
     const input = "then" in reading ? await reading : reading;
-    const answering = this.#exchange(input, init);
+    const { signal } = input;
+    const answering = signal
+      ? unlessAborted(() => this.#exchange(input, init), signal)
+      : this.#exchange(input, init);
     const response = "then" in answering ? await answering : answering;
     if (!isRedirect(response)) return response;
     return followRedirects(
       input,
       response,
       (hop) =>
-        this.#isIgnored(hop.url)
-          ? this.#send(hop, init)
+        this.#upstream.ignores(hop.url)
+          ? this.#upstream.send(hop, init)
           : this.#exchange(hop, init),
     );
   };
@@ -109,6 +117,7 @@ export class Tape {
       plan: this.#plan,
       fingerprinter: this.#fingerprinter,
       upstream: WebSocket,
+      ignores: (url) => this.#upstream.ignores(url),
       clock: timing ? clock : undefined,
       failures: this.failures,
     });
@@ -141,7 +150,7 @@ export class Tape {
 
   /** Notes a request that was made round this cassette, and gives its error. */
   bypass(origin: string): Error | undefined {
-    if (this.#isIgnored(origin)) return undefined;
+    if (this.#upstream.ignores(origin)) return undefined;
     const error = new CassetteError(
       "bypassed",
       this.path,
@@ -152,34 +161,6 @@ export class Tape {
     );
     this.failures.push(error);
     return error;
-  }
-
-  #isIgnored(resource: string | URL | Request): boolean {
-    const url = (resource as Partial<Request>).url ?? String(resource);
-    if (url.startsWith("data:") || url.startsWith("blob:")) return true;
-    if (this.#ignored.length === 0 || !URL.canParse(url)) return false;
-    const { host, hostname } = new URL(url);
-    return this.#ignored.some((ignored) =>
-      ignored.test(host) || ignored.test(hostname)
-    );
-  }
-
-  readonly #upstream: Fetch = (resource, init) =>
-    outsideFetchContext(() =>
-      (this.#options.fetch ?? globalThis.fetch)(resource, init)
-    );
-
-  /** Sends one hop upstream. `init` may hold an agent or proxy of the client's. */
-  #send(input: FetchInput, init?: RequestInit): Promise<Response> {
-    const { method, url, headers, body, signal } = input;
-    return this.#upstream(url, {
-      ...init,
-      method,
-      headers,
-      body: body.length === 0 ? undefined : body,
-      signal,
-      redirect: "manual",
-    });
   }
 
   #exchange(
@@ -198,15 +179,22 @@ export class Tape {
     }
     const recorder = this.#recorder;
     const record = () =>
-      recorder!.record(input, (hop) => this.#send(hop, init));
-    if (recorder && this.#player.playlist.due === undefined) return record();
+      recorder!.record(input, (hop) => this.#upstream.send(hop, init));
+    // What has played may hold stand-ins, which the provider never issued.
+    const mayRecord = () =>
+      recorder && !(this.#options.stabilize && this.#player.started);
+    if (mayRecord() && this.#player.playlist.due === undefined) return record();
     const played = this.#player.play(input);
     if (!("then" in played)) return played;
     // In a box, so that closing waits for the decision and not for the network.
     const deciding = played.then(async (response) => {
       if (response !== undefined) return { response };
-      if (recorder !== undefined) return { response: record() };
-      const error = await this.#player.miss(input, number);
+      if (mayRecord()) return { response: record() };
+      const error = await this.#player.miss(
+        input,
+        number,
+        recorder && STABLE_ADVICE,
+      );
       this.failures.push(error);
       return { response: this.#refuse(input, error) };
     });
@@ -255,7 +243,7 @@ export class Tape {
     const error = first ??
       (this.#options.allowUnplayed
         ? undefined
-        : this.#player.unplayed() ?? this.#sockets?.unplayed());
+        : this.#player.unplayed() ?? this.#sockets?.player.unplayed());
     if (error !== undefined) throw error;
   }
 
@@ -270,7 +258,7 @@ export class Tape {
     if (this.failures.length > 0) return;
     const { saveRecording } = await import("./record/save_recording.ts");
     this.#saved = await saveRecording({
-      path: this.path,
+      path: this.#plan.savePath,
       mode: this.#plan.mode,
       base: this.#plan.file,
       interactions,
@@ -280,4 +268,20 @@ export class Tape {
       fingerprinter: this.#fingerprinter,
     });
   }
+}
+
+/** Waits a moment, so that an abort right after the call is in time. */
+async function unlessAborted(
+  answer: () => Response | Promise<Response>,
+  signal: AbortSignal,
+): Promise<Response> {
+  let response: Response;
+  try {
+    response = await answer();
+  } catch (error) {
+    await undefined;
+    throw signal.aborted ? signal.reason : error;
+  }
+  signal.throwIfAborted();
+  return response;
 }

@@ -16,9 +16,12 @@ export interface FormPart {
   content: Bytes;
 }
 
+const NAME = /;\s*name=(?:"([^"]*)"|([^;\s]*))/i;
+const FILENAME = /;\s*filename\*?=(?:"([^"]*)"|([^;\s]*))/i;
 const DASH = 45;
 const CR = 13;
 const LF = 10;
+const EMPTY_FORM = /^--(?=.*\w)[\w-]{16,}--(?:\r\n)?$/;
 
 /**
  * The parts of a multipart body, or `undefined` if it is not one.
@@ -29,6 +32,8 @@ const LF = 10;
 export function parseMultipart(body: Bytes): FormPart[] | undefined {
   if (body[0] !== DASH && body[0] !== CR && body[0] !== LF) return undefined;
   const buffer = viewBuffer(body);
+  // A form with no fields is its closing boundary alone.
+  if (body.length < 256 && EMPTY_FORM.test(toText(body))) return [];
   const first = /^(?:\r?\n)?(--[ -~]{1,200})(\r?\n)/.exec(
     buffer.toString("latin1", 0, 256),
   );
@@ -42,15 +47,18 @@ export function parseMultipart(body: Bytes): FormPart[] | undefined {
     if (end < 0 || blank < 0 || blank > end) return undefined;
     const headers = toText(body.subarray(at, blank));
     parts.push({
-      name: /;\s*name=(?:"([^"]*)"|([^;\s]*))/i.exec(headers)?.slice(1)
-        .join("") ?? "",
-      filename: /;\s*filename="([^"]*)"/i.exec(headers)?.[1],
+      name: parameter(NAME, headers) ?? "",
+      filename: parameter(FILENAME, headers),
       mediaType: /^content-type:[ \t]*(.*)$/im.exec(headers)?.[1],
       content: body.subarray(blank + 2 * newline.length, end),
     });
     at = end + newline.length + boundary.length;
     if (body[at] === DASH && body[at + 1] === DASH) return parts;
   }
+}
+
+function parameter(pattern: RegExp, headers: string): string | undefined {
+  return pattern.exec(headers)?.slice(1).join("");
 }
 
 /** Writes parts as a `multipart/form-data` body. */

@@ -51,7 +51,15 @@ export function differencesInKey(
   ];
 }
 
-function bodyValue({ body, bodyKind }: Fingerprint): unknown {
+/** One live request is compared with many entries. */
+const bodyValues = new WeakMap<Fingerprint, unknown>();
+
+function bodyValue(print: Fingerprint): unknown {
+  if (!bodyValues.has(print)) bodyValues.set(print, parseBody(print));
+  return bodyValues.get(print);
+}
+
+function parseBody({ body, bodyKind }: Fingerprint): unknown {
   if (bodyKind === "text") return body || undefined;
   if (bodyKind === "bytes") return `${body.length / 2} bytes: ${body}`;
   return toPlain(
@@ -66,16 +74,22 @@ function bodyValue({ body, bodyKind }: Fingerprint): unknown {
  * never sees, so the live side cannot always mask the same stretch.
  *
  * @param pieces The recorded key, split at its replacements.
+ * @param urlEnd Where the URL ends in the live key.
  */
-export function fitsMasked(pieces: readonly string[], key: string): boolean {
+export function fitsMasked(
+  pieces: readonly string[],
+  key: string,
+  urlEnd = 0,
+): boolean {
   if (!key.startsWith(pieces[0])) return false;
   let at = pieces[0].length;
   return pieces.slice(1).every((piece, i) => {
     const last = i === pieces.length - 2;
     const next = last ? key.length - piece.length : key.indexOf(piece, at + 1);
-    // A secret is one word, so a mask never hides a changed sentence.
+    // A secret is one word, so a mask never hides a changed sentence, another
+    // parameter or a longer path.
     const fits = next > at && key.startsWith(piece, next) &&
-      !/[\s"\\]/.test(key.slice(at, next));
+      !(at < urlEnd ? /[\s/?&]/ : /[\s"\\&]/).test(key.slice(at, next));
     at = next + piece.length;
     return fits;
   });

@@ -15,13 +15,18 @@ export interface Explanation {
 
 const SHOWN_DIFFERENCES = 5;
 
-/** Compares a request with the entry nearest to it. */
+/**
+ * Compares a request with the entry nearest to it.
+ *
+ * @param entries Those to look among.
+ */
 export async function explainMiss(
   playlist: Playlist,
+  entries: readonly Entry[],
   live: Fingerprint,
   target: Target,
 ): Promise<Explanation> {
-  const nearest = findNearest(playlist, live);
+  const nearest = findNearest(playlist, entries, live);
   const asked = `${live.method} ${live.url}`.trim();
   if (nearest === undefined) {
     return { reason: "mismatch", text: `it has no interactions\n  ${asked}` };
@@ -77,14 +82,15 @@ export async function explainMiss(
 
 function findNearest(
   playlist: Playlist,
+  entries: readonly Entry[],
   live: Fingerprint,
 ): { entry: Entry; differences: RequestDifference[] } | undefined {
-  const sameTarget = playlist.entries.filter(({ print }) =>
+  const sameTarget = entries.filter(({ print }) =>
     print.method === live.method && print.url === live.url
   );
   let best: ReturnType<typeof findNearest>;
   let bestScore = Infinity;
-  for (const entry of sameTarget.length > 0 ? sameTarget : playlist.entries) {
+  for (const entry of sameTarget.length > 0 ? sameTarget : entries) {
     let differences = differencesInKey(entry.print, live);
     if (differences.length === 0) {
       differences = playlist.objections(entry, live);

@@ -1,5 +1,6 @@
-import { type Bytes, toText, viewBuffer } from "../../wire/bytes.ts";
+import { type Bytes, toExactText, viewBuffer } from "../../wire/bytes.ts";
 import { parseExact } from "../../wire/exact_json.ts";
+import type { FetchInput } from "../../wire/fetch_input.ts";
 import { tryParseJson } from "../../wire/json.ts";
 import { percentDecode } from "../../wire/route.ts";
 import { type Body, contentOf, NO_BODY, toBody } from "../format/body.ts";
@@ -7,7 +8,12 @@ import { decompressMessage } from "../format/decompress_message.ts";
 import type { HeaderLists, StoredRequest } from "../format/document.ts";
 import { headerFilter, type HeaderRules } from "../redact/headers.ts";
 import type { Redactor } from "../redact/redactor.ts";
-import { formOf, isUpload, uploadMarker } from "../redact/uploads.ts";
+import {
+  formOf,
+  isUpload,
+  uploadMarker,
+  withFixedBoundary,
+} from "../redact/uploads.ts";
 import { canonicalJson } from "./canonical_json.ts";
 import { MadeUpIds } from "./made_up_ids.ts";
 import type { MatchOptions } from "./match_options.ts";
@@ -40,6 +46,8 @@ export class Fingerprinter {
   readonly #ignored: PathPatterns;
   readonly #idPaths: PathPatterns;
   readonly #idPatterns: RegExp[];
+  /** A client asks for one URL over and over. */
+  #last = { given: "", url: "" };
 
   constructor(options: MatchOptions, redactor: Redactor) {
     const { headers, ids = [], ignorePaths = [] } = options;
@@ -87,7 +95,7 @@ export class Fingerprinter {
       ),
     };
     const headers = compared &&
-      redactor.headers(this.#keepHeaders(request.headers));
+      redactor.headers(withFixedBoundary(this.#keepHeaders(request.headers)));
     return {
       ...print,
       key: `${print.method} ${print.url} ${print.bodyKind} ${print.body}`,
@@ -98,6 +106,37 @@ export class Fingerprinter {
         ]),
       ),
       uploads,
+      ids: ids.values,
+    };
+  }
+
+  /**
+   * The fingerprint of a JSON request that has nothing to redact, as most have
+   * not. It is for looking up only: any secret is still in it.
+   */
+  unredacted(input: FetchInput): Fingerprint | undefined {
+    const { on, headers, normalize } = this.options;
+    if (on || headers || normalize) return undefined;
+    const { method, body: sent } = input;
+    const text = typeof sent === "string" ? sent : toExactText(sent);
+    const data = text ? parseExact(text) : undefined;
+    if (data === undefined) return undefined;
+    if (this.#last.given !== input.url) {
+      const url = this.#canonicalUrl(this.redactor.url(input.url));
+      this.#last = { given: input.url, url };
+    }
+    const ids = new MadeUpIds(this.#idPatterns);
+    const url = ids.numberIn(this.#last.url);
+    const body = canonicalJson(data, this.#ignored, ids, this.#idPaths);
+    const key = `${method} ${url} json ${body}`;
+    return {
+      key,
+      method,
+      url,
+      body,
+      bodyKind: "json",
+      headers: {},
+      uploads: [],
       ids: ids.values,
     };
   }
@@ -170,7 +209,7 @@ export class Fingerprinter {
         }
         const value = file
           ? new Map([["filename", filename], ["type", mediaType]])
-          : toText(content);
+          : toExactText(content) ?? viewBuffer(content).toString("hex");
         if (!fields.has(name)) fields.set(name, []);
         (fields.get(name) as unknown[]).push(value);
       }

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../../wire/wildcard.ts";
+import { swapWords, WordIndex } from "../../wire/word_index.ts";
 
 /** An id shorter than this would turn up in a response by chance. */
 const MIN_ECHOED_LENGTH = 6;
@@ -39,6 +39,7 @@ export class MadeUpIds {
 export class IdMapping {
   readonly #toLive = new Map<string, string>();
   readonly #toRecorded = new Map<string, string>();
+  readonly #echoes = new WordIndex<string>();
 
   /** The first position at which the ids contradict earlier requests, or -1. */
   conflict(recorded: readonly string[], live: readonly string[]): number {
@@ -52,25 +53,15 @@ export class IdMapping {
     recorded.forEach((id, i) => {
       this.#toLive.set(id, live[i]);
       this.#toRecorded.set(live[i], id);
+      if (id !== live[i] && id.length >= MIN_ECHOED_LENGTH) {
+        this.#echoes.set(id, live[i]);
+      }
     });
   }
 
   /** Rewrites a response's text to echo the live ids, if any differ. */
   echo(): ((text: string) => string) | undefined {
-    if (this.#toLive.size === 0) return undefined;
-    return swapper(
-      [...this.#toLive].filter(([id]) => id.length >= MIN_ECHOED_LENGTH),
-    );
+    if (this.#echoes.values.size === 0) return undefined;
+    return (text) => swapWords(text, this.#echoes);
   }
-}
-
-/** Replaces each first string with its second, all in one pass. */
-export function swapper(
-  pairs: Iterable<[string, string]>,
-): ((text: string) => string) | undefined {
-  const swaps = new Map([...pairs].filter(([from, to]) => from !== to));
-  if (swaps.size === 0) return undefined;
-  const longestFirst = [...swaps.keys()].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map(escapeRegExp).join("|"), "g");
-  return (text) => text.replace(pattern, (from) => swaps.get(from)!);
 }

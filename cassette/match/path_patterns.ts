@@ -2,14 +2,24 @@ const STEP = /(?:^|\.)([^.[\]]+)|\[(\d+|\*|)\]|\[("(?:[^"\\]|\\.)*")\]/gy;
 
 /** How far a walk into a value has matched some JSON path patterns. */
 export class PathPatterns {
+  /** Whether a pattern names the value that the walk has reached. */
+  readonly matched: boolean;
   /** For each pattern that may still match, the steps that remain. */
   readonly #remaining: readonly (readonly string[])[];
+  /** The keys that some pattern names next. All others lead to one place. */
+  readonly #named: Set<string>;
+  readonly #entered = new Map<string | undefined, PathPatterns>();
 
   private constructor(remaining: readonly (readonly string[])[]) {
     // `**` may stand for no step at all.
-    this.#remaining = remaining.flatMap((steps) =>
-      steps[0] === "**" ? [steps, steps.slice(1)] : [steps]
-    );
+    const expand = (steps: readonly string[]): (readonly string[])[] =>
+      steps[0] === "**" ? [steps, ...expand(steps.slice(1))] : [steps];
+    const all = remaining.flatMap(expand);
+    this.#remaining = [
+      ...new Map(all.map((s) => [JSON.stringify(s), s])).values(),
+    ];
+    this.#named = new Set(all.map(([step]) => step));
+    this.matched = all.some((steps) => steps.length === 0);
   }
 
   /** @throws {SyntaxError} If a pattern is not a path. */
@@ -29,19 +39,18 @@ export class PathPatterns {
     }));
   }
 
-  /** Whether a pattern names the value that the walk has reached. */
-  get matched(): boolean {
-    return this.#remaining.some((steps) => steps.length === 0);
-  }
-
   /** The patterns one step further in. */
   enter(key: string | number): PathPatterns {
     if (this.#remaining.length === 0) return this;
-    return new PathPatterns(this.#remaining.flatMap((steps) => {
+    const name = this.#named.has(String(key)) ? String(key) : undefined;
+    let next = this.#entered.get(name);
+    if (next !== undefined) return next;
+    next = new PathPatterns(this.#remaining.flatMap((steps) => {
       if (steps[0] === "**") return [steps];
-      return steps[0] === "*" || steps[0] === String(key)
-        ? [steps.slice(1)]
-        : [];
+      const fits = steps[0] === "*" || steps[0] === String(key);
+      return fits ? [steps.slice(1)] : [];
     }));
+    this.#entered.set(name, next);
+    return next;
   }
 }

@@ -22,6 +22,8 @@ export interface Entry {
   played: boolean;
 }
 
+const FEW = 32;
+
 /** The entries that share a key, earliest first. */
 interface Queue {
   entries: Entry[];
@@ -50,7 +52,8 @@ export class Playlist {
   readonly #byKey = new Map<string, Queue>();
   /** By URL, then body, just as recorded: most requests need no fingerprint. */
   readonly #verbatim = new Map<string, Map<string, [Entry, Queue]>>();
-  readonly #masked: [pieces: string[], Queue][] = [];
+  /** The queues that may still play, whose keys hold a replacement, split at it. */
+  readonly #masked = new Map<Queue, string[]>();
   #firstUnplayed = 0;
 
   /** @param repeat Which entry plays again once all that fit have played. */
@@ -79,7 +82,7 @@ export class Playlist {
     if (queue === undefined) {
       this.#byKey.set(print.key, queue = { entries: [], next: 0 });
       const pieces = print.key.split(this.#fingerprinter.redactor.replacement);
-      if (pieces.length > 1) this.#masked.push([pieces, queue]);
+      if (pieces.length > 1) this.#masked.set(queue, pieces);
     }
     queue.entries.push(entry);
     if (request.body.type === "binary" || this.#fingerprinter.options.headers) {
@@ -93,25 +96,39 @@ export class Playlist {
     this.#verbatim.get(target)!.set(text, [entry, queue]);
   }
 
-  /** Plays the entry for a request that is, to the letter, a recorded one. */
-  takeVerbatim({ method, url, body }: FetchInput): Entry | undefined {
-    if (typeof body !== "string") return undefined;
-    const found = this.#verbatim.get(`${method} ${url}`)?.get(body);
-    return found && this.#takeFrom(found[1], found[0].print);
+  /** Plays the entry for a request that needs no redacting, if there is one. */
+  takeQuickly(input: FetchInput): Entry | undefined {
+    const { method, url, body } = input;
+    const found = typeof body === "string" &&
+      this.#verbatim.get(`${method} ${url}`)?.get(body);
+    if (found) return this.#takeFrom(found[1], found[0].print);
+    const print = this.#fingerprinter.unredacted(input);
+    return print && this.#takeFrom(this.#byKey.get(print.key), print);
   }
 
   /** Plays the earliest entry that matches a request. */
   async take(request: StoredRequest): Promise<Entry | undefined> {
     const print = await this.#fingerprinter.of(request);
     const entry = this.#takeFrom(this.#byKey.get(print.key), print);
-    if (entry !== undefined || this.#masked.length === 0) return entry;
-    for (const [pieces, queue] of this.#masked) {
-      if (!fitsMasked(pieces, print.key)) continue;
+    if (entry !== undefined) return entry;
+    const urlEnd = `${print.method} ${print.url}`.length;
+    for (const [queue, pieces] of this.#masked) {
+      if (!fitsMasked(pieces, print.key, urlEnd)) continue;
       const entry = this.#takeFrom(queue, print);
       if (entry !== undefined) return entry;
     }
     const safe = await this.#fingerprinter.safely(request);
     return this.#takeFrom(this.#byKey.get(safe.key), safe);
+  }
+
+  /** A few entries that a request is likely to be near: its like, and those due. */
+  around({ key }: Fingerprint): Entry[] {
+    const from = Math.max(
+      0,
+      (this.due?.index ?? this.entries.length) - FEW / 2,
+    );
+    const alike = this.#byKey.get(key)?.entries.slice(-FEW) ?? [];
+    return [...alike, ...this.entries.slice(from, from + FEW)];
   }
 
   /** What keeps an entry from a request, given that their keys agree. */
@@ -150,6 +167,7 @@ export class Playlist {
     }
     if (entry === undefined) return undefined;
     entry.played = true;
+    if (entries.length === 1 && !this.#repeat) this.#masked.delete(queue);
     this.ids.add(entry.print.ids, print.ids);
     return entry;
   }

@@ -59,6 +59,13 @@ export class Capture {
     try {
       const sent = send({ method, url, headers, body, redirect, signal });
       response = await untilAborted(sent, signal);
+      // No `Response` can be made with it, and no cassette read.
+      if (response.status < 200 || response.status > 599) {
+        await response.body?.cancel();
+        throw new RangeError(
+          `Cannot record status ${response.status}: it is not from 200 to 599`,
+        );
+      }
     } catch (error) {
       this.#fail(error, "request");
       throw error;

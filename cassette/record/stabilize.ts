@@ -1,7 +1,7 @@
 import { hashText, seededRandom } from "../../wire/random.ts";
+import { swapWords, WordIndex } from "../../wire/word_index.ts";
 import { type Body, contentOf } from "../format/body.ts";
 import type { HeaderLists, Interaction } from "../format/document.ts";
-import { swapper } from "../match/made_up_ids.ts";
 import { mapBodyTexts } from "../redact/body_texts.ts";
 
 const ID_FIELD =
@@ -27,6 +27,8 @@ const VOLATILE_FIELDS: readonly [RegExp, string][] = [
   // Padding of random length, from OpenAI and Bedrock.
   [/("obfuscation"\s*:\s*"|"p":"(?=abc))[^"\\]*/g, ""],
 ];
+const TIME = /\b\d{10}(?:\.\d+)?\b|\d{4}-\d\d-\d\dT[\d:.+Z-]{1,32}/g;
+const WORD = /[\w-]{8,256}/g;
 const VOLATILE_HEADER = /ratelimit|request-?id|latency|^date$/i;
 
 /**
@@ -38,14 +40,24 @@ const VOLATILE_HEADER = /ratelimit|request-?id|latency|^date$/i;
 export async function stabilize(
   interactions: readonly Interaction[],
 ): Promise<Interaction[]> {
-  const stable = new Map<string, string>();
+  const stable = new WordIndex<string>();
+  const swap = (text: string) => swapWords(text, stable);
+  // In replay the client would pass on the stand-in, which no request matches.
+  const passedOn = new Set(
+    interactions.flatMap(({ request }) =>
+      (request.uri + textOf(request.body)).match(TIME) ?? []
+    ),
+  );
+  const sent = new Set<string>();
   const repeats = new Map<number, number>();
   const result: Interaction[] = [];
   for (const { request, response, ...rest } of interactions) {
-    let swap = swapper(stable) ?? String;
     const uri = swap(request.uri);
     const body = await mapBodyTexts(request.body, (texts) => texts.map(swap));
     const asked = uri + textOf(body);
+    for (const word of `${uri} ${textOf(body)}`.match(WORD) ?? []) {
+      sent.add(word);
+    }
     const hash = hashText(asked);
     repeats.set(hash, (repeats.get(hash) ?? 0) + 1);
     const seed = `${hash} ${repeats.get(hash)}`;
@@ -53,17 +65,15 @@ export async function stabilize(
     const answer = await mapBodyTexts(response.body, (texts) => {
       for (const [, id] of texts.join("\n").matchAll(ID_FIELD)) {
         // An id that the client sent first is the client's, and has to stay.
-        if (stable.has(id) || !GENERATED.test(id)) continue;
-        stable.set(
-          id,
-          asked.includes(id) ? id : standIn(id, `${seed} ${count++}`),
-        );
+        if (stable.values.has(id) || !GENERATED.test(id)) continue;
+        const own = sent.has(id) || asked.includes(id);
+        stable.set(id, own ? id : standIn(id, `${seed} ${count++}`));
       }
-      swap = swapper(stable) ?? String;
       return texts.map((text) =>
         VOLATILE_FIELDS.reduce(
           (text, [field, value]) =>
-            text.replace(field, (_, key) => key + value),
+            text.replace(field, (whole, key) =>
+              passedOn.has(whole.slice(key.length)) ? whole : key + value),
           swap(text),
         )
       );

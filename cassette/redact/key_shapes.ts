@@ -9,6 +9,7 @@ const SHAPES = [
   /(?:AKIA|ASIA)[A-Z0-9]{16}/, // AWS
   /(?<!\/)ABSK[A-Za-z0-9+/]{100,}=*/, // Bedrock
   /(?:gsk_|hf_|xai-|pplx-|gh[pousr]_)[A-Za-z0-9]{30,}/,
+  /(?:[sr]k_live_|whsec_|github_pat_|tvly-|xox[abp]-)[\w-]{24,}/, // Tools' services
   /eyJ[\w-]{8,512}\.eyJ[\w-]{8,8192}\.[\w-]{16,}/, // JSON Web Tokens
 ];
 
@@ -24,7 +25,7 @@ const IN_BYTES = between("(?<![\\w+/-]{4}|[a-z]{2})", "(?![\\w+-]{4})");
 
 function between(before: string, after: string): RegExp {
   const shapes = SHAPES.map(({ source }) => source).join("|");
-  return new RegExp(`(?=[acsexyghpAG])${before}(?:${shapes})${after}`, "g");
+  return new RegExp(`(?=[acsexyghprtwAG])${before}(?:${shapes})${after}`, "g");
 }
 
 /** Finds text that has the unmistakable shape of a provider's key. */

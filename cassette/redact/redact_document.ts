@@ -2,6 +2,7 @@ import type { Document, Extensible, Message } from "../format/document.ts";
 import { headerFilter, type HeaderRules } from "./headers.ts";
 import { redactData } from "./redact_data.ts";
 import type { Redactor } from "./redactor.ts";
+import { withFixedBoundary } from "./uploads.ts";
 
 /**
  * A document that is safe to store. A credential seen anywhere in it is taken
@@ -27,7 +28,7 @@ export async function redactDocument(
       : { ...item, extra: await redactData(item.extra, redactor) };
   const sent = async <T extends Message>(request: T): Promise<T> => ({
     ...await extended(request),
-    headers: redactor.headers(keepSent(request.headers)),
+    headers: redactor.headers(withFixedBoundary(keepSent(request.headers))),
     body: await redactor.requestBody(request.body),
   });
   const received = async <T extends Message>(response: T): Promise<T> => ({
@@ -62,6 +63,7 @@ export async function redactDocument(
       ...await extended(socket),
       uri: redactor.url(socket.uri),
       headers: redactor.headers(keepSent(socket.headers)),
+      protocol: socket.protocol && redactor.text(socket.protocol),
       close: socket.close &&
         { ...socket.close, reason: redactor.text(socket.close.reason) },
       frames: await mapInTurn(socket.frames, async (frame) => ({
@@ -87,7 +89,8 @@ export async function learnDocument(
     redactor.learnHeaders(Object.fromEntries(
       Object.entries(headers).filter(([name]) => kept[name] !== headers[name]),
     ));
-    redactor.learnHidden(Object.values(kept).flat().join("\n"));
+    // Any of them may be a URL, as `location` is.
+    for (const value of Object.values(kept).flat()) redactor.learnUrl(value);
     await redactor.learnBody(body);
   };
   for (const { request, response } of [...http, ...grpc]) {

@@ -6,13 +6,11 @@ import { mapBodyTexts, type TextKind } from "./body_texts.ts";
 import { decodedForms } from "./decoded_forms.ts";
 import { findAcrossDeltas } from "./deltas.ts";
 import { credentialsIn, headerFilter, RESPONSE_HEADERS } from "./headers.ts";
+import { keepingHost, keepingNumber } from "./keep_syntax.ts";
 import { findKeyShapes, findKeyShapesInBytes } from "./key_shapes.ts";
+import { isPlaceholder } from "./placeholder.ts";
 import { findPrivateHosts } from "./private_hosts.ts";
-import {
-  secretFieldFinder,
-  secretFieldPattern,
-  TYPE_NAME,
-} from "./secret_fields.ts";
+import { secretFieldFinder, secretFieldPattern } from "./secret_fields.ts";
 import { SecretParameters } from "./secret_parameters.ts";
 import { DISTINCTIVE, Secrets } from "./secrets.ts";
 import { type Finder, replaceSpans, type Span } from "./spans.ts";
@@ -102,7 +100,8 @@ export class Redactor {
 
   /** Whether a field of a form or of JSON is a credential. */
   isSecretField(name: string, value = ""): boolean {
-    return this.#patterns.fieldName.test(name) && !TYPE_NAME.test(value);
+    return this.#patterns.fieldName.test(name) &&
+      (value === "" || !isPlaceholder(value));
   }
 
   /** The credentials that a text holds encoded, or that opaque bytes hold. */
@@ -157,7 +156,7 @@ export class Redactor {
   /** Redacts a URL that is requested or redirected to. */
   url(url: string): string {
     const spans = [...this.findInUrl(url), ...this.find(url)];
-    return this.#rewrite(url, spans);
+    return this.#rewrite(url, spans.map((span) => keepingHost(url, span)));
   }
 
   /** Redacts free text, such as an error's message. */
@@ -182,8 +181,9 @@ export class Redactor {
         const spans = this.findKnown(texts[0]);
         return [replaceSpans(texts[0], spans, this.replacement)];
       }
-      return search(texts, kind, this.find)
-        .map((spans, i) => this.#rewrite(texts[i], spans));
+      return search(texts, kind, this.find).map((spans, i) =>
+        this.#rewrite(texts[i], spans.map((s) => keepingNumber(texts[i], s)))
+      );
     });
   }
 

@@ -2,22 +2,24 @@
 // byte alone, and reaches JSON inside strings, such as a tool call's arguments.
 import { tryParseJson } from "../../wire/json.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
+import { isPlaceholder } from "./placeholder.ts";
 import type { Finder, Span } from "./spans.ts";
 
 /** A field is secret if its name holds one of these… */
 const HOLDS =
-  "password|access_?token|refresh_?token|client_?secret|api[-_]?key";
+  "password|(?:access|refresh)[-_]?token|client[-_]?secret|api[-_]?key";
 /** …unless the rest of the name shows that it only describes the secret. */
 const DESCRIBES =
   "(?![\\w.-]{0,32}(?:id|url|uri|type|name|hint|policy|description|label|env|" +
-  "var|field|header|less|required|_at|_in|_supported)(?![\\w.-]))";
+  "var|field|header|less|required|status|strength|source|error|message|" +
+  "rules|requirements|placeholder|expires|expiry|_at|_in|_supported)" +
+  "(?![\\w.-]))";
 /** A field is also secret if its name ends in one of these. */
-const ENDS = "authorization|passwd|(?:secret|private)_?(?:access_?)?key|" +
-  "(?:authorization|auth|bearer|session|security|\\bid)[-_]?token";
+const ENDS = "authorization|passwd|passphrase|" +
+  "(?:secret|private)[-_]?(?:access[-_]?)?key|" +
+  "(?:api|app|consumer|signing|webhook)[-_]?secret|" +
+  "(?:api|authorization|auth|bearer|private|secret|session|security|\\bid)[-_]?token";
 
-/** Short-hand schemas say `"password": "string"`. */
-export const TYPE_NAME =
-  /^(?:string|number|integer|boolean|object|array|null)$/;
 const NUMBER = /-?\d[\d.eE+-]*/y;
 const LIST_START = /\[\s*/y;
 const LIST_COMMA = /\s*,\s*/y;
@@ -53,9 +55,7 @@ export function secretFieldFinder(extra: readonly string[]): Finder {
       at = skip(text, at, LIST_START);
       while (text.startsWith(quote, at)) {
         const span = stringAt(text, at + quote.length, quote.length);
-        if (span.end > span.start && !TYPE_NAME.test(span.secret ?? "")) {
-          spans.push(span);
-        }
+        if (!isPlaceholder(text.slice(span.start, span.end))) spans.push(span);
         at = pattern.lastIndex = span.end;
         if (!listed || span.secret === undefined) break;
         at = skip(text, at + quote.length, LIST_COMMA);

@@ -1,14 +1,19 @@
 import { percentDecode } from "../../wire/route.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
+import { isPlaceholder } from "./placeholder.ts";
 import { secretFieldPattern } from "./secret_fields.ts";
 import { type Finder, matchSpans, type Span } from "./spans.ts";
 
 /** Names that mean a credential in any URL, even one quoted in a prompt. */
-const ALWAYS = "api[-_]?key|(?:access|refresh|id|auth)[-_]?token|" +
-  "client[-_]?secret|password|subscription-key|upload_id|sig|signature|" +
+const ALWAYS = "api[-_]?key|(?:access|refresh|id|auth|api|private)[-_]?token|" +
+  "(?:client|api|app)[-_]?secret|secret[-_]?key|password|subscription-key|upload_id|sig|signature|" +
   "awsaccesskeyid|x-(?:amz|goog)-(?:credential|signature|security-token)";
 /** Names that do so only in a URL that is really requested. */
 const REQUESTED = "key|token|secret|authorization";
+
+/** The password in a URL such as `postgres://me:…@host`, unless it is a word. */
+const QUOTED_LOGIN =
+  /:\/\/[\w.%-]{0,64}:(?![a-z]*@|[$<{*])([^\s"'/\\@]{6,256})(?=@\w)/g;
 
 /** The parameters that are secret in queries, fragments and forms. */
 export class SecretParameters {
@@ -20,9 +25,10 @@ export class SecretParameters {
   constructor(query: readonly string[], fields: readonly string[]) {
     const always = [ALWAYS, ...query.map(escapeRegExp)].join("|");
     this.#name = new RegExp(`^(?:${always}|${REQUESTED})$`, "i");
-    this.#inUrl = new RegExp(`[?&#](?:${always}|${REQUESTED})=([^&#]+)`, "gi");
+    // In a `link` header, `>` ends the URL.
+    this.#inUrl = new RegExp(`[?&#](?:${always}|${REQUESTED})=([^&#>]+)`, "gi");
     this.#inText = new RegExp(
-      `(?:[?&#]|\\\\u0026|&amp;)(?:${always})=([^&#\\s"'<>\\\\)]+)`,
+      `(?:[?&#]|\\\\u0026|&amp;)(?:${always})=([^&#\\s"'\`<>\\\\)]+)`,
       "gi",
     );
     this.#inForm = new RegExp(`${secretFieldPattern(fields)}=([^&]+)`, "gi");
@@ -45,10 +51,14 @@ export class SecretParameters {
 
   /** Finds credentials in a form, or in the URLs that a text quotes. */
   readonly inText: Finder = (text) => {
-    if (!text.includes("=")) return [];
+    const logins = text.includes("@") ? valuesOf(text, QUOTED_LOGIN) : [];
+    if (!text.includes("=")) return logins;
     const form = /^[\w.%[\]-]+=\S*$/.test(text);
     return [
-      ...valuesOf(text, this.#inText),
+      ...logins,
+      ...valuesOf(text, this.#inText).filter(({ secret }) =>
+        !isPlaceholder(secret!)
+      ),
       ...form ? valuesOf(text, this.#inForm) : [],
     ];
   };

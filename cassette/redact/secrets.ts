@@ -1,7 +1,7 @@
 import { concatBytes, toBytes, viewBuffer } from "../../wire/bytes.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
 import { Sieve } from "./sieve.ts";
-import { type Finder, matchSpans } from "./spans.ts";
+import { type Finder, matchSpans, type Span } from "./spans.ts";
 
 /** From this length a secret cannot be part of a word by chance. */
 export const DISTINCTIVE = 8;
@@ -10,7 +10,11 @@ const PIECE = 256;
 /** Past this many, as with a new cookie in each response, secrets are sieved. */
 const FEW = 32;
 /** A secret with no character whose escapes the sieve does not know. */
-const TOKEN = /^[\w.+/=~:|-]+$/;
+const TOKEN = /^[\w.+/=~:|@!$*#?,;()^ -]+$/;
+/** Each stretch of a long text is searched only for the secrets that it may hold. */
+const WINDOW = 2 ** 13;
+/** Room for a piece in which every character is escaped. */
+const OVERLAP = 16 * PIECE;
 
 /** Stand-ins for a key, which are also words that a conversation may use. */
 const ORDINARY =
@@ -53,11 +57,25 @@ export class Secrets {
   }
 
   /** Finds each secret: plain, escaped in any mixture of ways, or in base64. */
-  readonly find: Finder = (text) =>
-    [
-      ...this.#unsieved,
-      ...this.#finders.size > FEW ? this.#sieve.candidatesIn(text) : [],
-    ].flatMap((find) => find(text));
+  readonly find: Finder = (text) => {
+    const spans = this.#unsieved.flatMap((find) => find(text));
+    if (this.#finders.size <= FEW) return spans;
+    return spans.concat([...this.#findSieved(text)]);
+  };
+
+  *#findSieved(text: string): Iterable<Span> {
+    for (let at = 0; at < text.length; at += WINDOW) {
+      // It starts early, as what comes before a short secret decides too.
+      const from = Math.max(0, at - DISTINCTIVE);
+      const window = text.slice(from, at + WINDOW + OVERLAP);
+      for (const find of this.#sieve.candidatesIn(window)) {
+        for (const span of find(window)) {
+          const [start, end] = [from + span.start, from + span.end];
+          if (start >= at && start < at + WINDOW) yield { start, end };
+        }
+      }
+    }
+  }
 }
 
 /**

@@ -1,6 +1,7 @@
 import { type Bytes, toBytes, toText, viewBuffer } from "../../wire/bytes.ts";
 import { type FormPart, parseMultipart } from "../../wire/multipart.ts";
 import { type Body, contentOf } from "../format/body.ts";
+import type { HeaderLists } from "../format/document.ts";
 
 /** The boundary of every stored form. Clients make up a new one each time. */
 export const BOUNDARY = "rehearse-boundary";
@@ -13,6 +14,15 @@ export function formOf(body: Body): FormPart[] | undefined {
   if (body.type === "json") return undefined;
   if (body.type === "text" && !/^\s{0,2}--/.test(body.text)) return undefined;
   return parseMultipart(toBytes(contentOf(body)));
+}
+
+/** A request's headers, naming the boundary that its form is stored with. */
+export function withFixedBoundary(headers: HeaderLists): HeaderLists {
+  const fix = (value: string) =>
+    value.replace(/^(multipart\/.*?boundary=)[^;]*/i, `$1${BOUNDARY}`);
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, values]) => [name, values.map(fix)]),
+  );
 }
 
 /** Whether a part is a file, and not a field or a file's JSON metadata. */

@@ -25,6 +25,8 @@ export interface PlayerOptions {
 }
 
 const SHOWN_UNPLAYED = 5;
+/** Once misses have been compared with this many entries, each gets only a few. */
+const MAX_COMPARED = 5000;
 
 /** Answers requests from recorded interactions, and explains when it cannot. */
 export class Player {
@@ -32,6 +34,8 @@ export class Player {
   readonly #options: PlayerOptions;
   readonly #playbacks: Playback[] = [];
   #fileExists = false;
+  #compared = 0;
+  #started = false;
 
   private constructor(options: PlayerOptions) {
     this.playlist = new Playlist(options.fingerprinter, options.repeat);
@@ -60,16 +64,29 @@ export class Player {
     return player;
   }
 
+  /** Whether any interaction has played. */
+  get started(): boolean {
+    return this.#started;
+  }
+
   /** The recorded response to a request, or `undefined` if there is none. */
   play(input: FetchInput): Response | Promise<Response | undefined> {
-    const entry = this.playlist.takeVerbatim(input);
+    const entry = this.playlist.takeQuickly(input);
     if (entry !== undefined) return this.#respond(entry, input);
     return this.playlist.take(toStoredRequest(input))
       .then((entry) => entry && this.#respond(entry, input));
   }
 
-  /** The error for the `number`th request, which `play` could not answer. */
-  async miss(input: FetchInput, number: number): Promise<CassetteError> {
+  /**
+   * The error for the `number`th request, which `play` could not answer.
+   *
+   * @param advice What to do about it, before the command that records.
+   */
+  async miss(
+    input: FetchInput,
+    number: number,
+    advice = "If that is intended, record it again",
+  ): Promise<CassetteError> {
     const { path, remedy, fingerprinter } = this.#options;
     const live = await fingerprinter.safely(toStoredRequest(input));
     const start = `Cannot replay request ${number} of "${path}"`;
@@ -83,11 +100,16 @@ export class Player {
     }
     const { explainMiss } = await import("../match/explain_miss.ts");
     const target = toTarget(input);
-    const { reason, text } = await explainMiss(this.playlist, live, target);
+    const { playlist } = this;
+    const among = this.#compared < MAX_COMPARED
+      ? playlist.entries
+      : playlist.around(live);
+    this.#compared += among.length;
+    const { reason, text } = await explainMiss(playlist, among, live, target);
     return new CassetteError(
       reason,
       path,
-      `${start}: ${text}\n${remedy("If that is intended, record it again")}`,
+      `${start}: ${text}\n${remedy(advice)}`,
     );
   }
 
@@ -123,6 +145,7 @@ export class Player {
   }
 
   #respond(entry: Entry, input: FetchInput): Response | Promise<Response> {
+    this.#started = true;
     const playback = this.#playbacks[entry.index];
     const echo = this.playlist.ids.echo();
     return echo === undefined && this.#options.clock === undefined

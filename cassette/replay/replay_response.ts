@@ -8,6 +8,7 @@ import { toError } from "../failure.ts";
 import { contentOf } from "../format/body.ts";
 import { headerOf, type StoredResponse } from "../format/document.ts";
 import { isSse } from "./restore_response.ts";
+import { STATUS_TEXT } from "./status_text.ts";
 
 /** A recorded response, made ready so that playing it costs little. */
 export interface Playback {
@@ -42,13 +43,13 @@ export function toPlayback(stored: StoredResponse, uri: string): Playback {
   for (const [name, values] of Object.entries(stored.headers)) {
     if (!HEADER_NAME.test(name) || /^transfer-encoding$/i.test(name)) continue;
     // What was recorded is the length before decompressing and reformatting.
-    if (/^content-length$/i.test(name) && content.length > 0) {
-      headers.push([name, String(toBytes(content).length)]);
-    } else {headers.push(
-        ...values.map((v): [string, string] => [name, sendable(v)]),
-      );}
+    const sent = /^content-length$/i.test(name) && content.length > 0
+      ? [String(toBytes(content).length)]
+      : values;
+    for (const value of sent) headers.push([name, sendable(value)]);
   }
-  const init = { status: stored.status, headers };
+  const { status } = stored;
+  const init = { status, statusText: STATUS_TEXT[status], headers };
   return { stored, init, content, framing: framingOf(stored, uri) };
 }
 

@@ -494,3 +494,44 @@ Deno.test("ignored hosts and data URLs pass through unrecorded", async () => {
     "live http://a.internal/x",
   );
 });
+
+Deno.test("an abort right after the call rejects it, with the signal's reason", async () => {
+  using file = scratch();
+  const run = async (fetch) => {
+    const aborter = new AbortController();
+    const pending = post(fetch, "", { signal: aborter.signal });
+    aborter.abort(new Error("Changed my mind"));
+    await assert.rejects(pending, /Changed my mind/);
+  };
+  await record(file.path, never, run);
+  await replay(file.path, run);
+  await replay(file.holding([{}, text("ok")]), run);
+});
+
+Deno.test("a replayed status has its text, and one out of range spoils no cassette", async () => {
+  using file = scratch();
+  const { statusText } = await replay(
+    file.holding([{}, { status: 429 }]),
+    (fetch) => post(fetch, ""),
+  );
+  assert.equal(statusText, "Too Many Requests");
+  const odd = () =>
+    Object.defineProperty(new Response("no"), "status", { value: 999 });
+  const run = (fetch) => assert.rejects(fetch(API), /Cannot record status 999/);
+  await record(file.path, odd, run);
+  await replay(file.path, run);
+});
+
+Deno.test("an ignored host may name the default port, but is no URL", async () => {
+  using file = scratch();
+  const fetch = () => Promise.resolve(new Response("live"));
+  const response = await replay(file.path, (fetch) => fetch(API), {
+    fetch,
+    ignoreHosts: ["api.example.com:443"],
+  });
+  assert.equal(await response.text(), "live");
+  await assert.rejects(
+    openCassette(file.path, { ignoreHosts: [API] }),
+    /ignoreHosts .* no scheme or path/,
+  );
+});

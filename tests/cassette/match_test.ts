@@ -521,3 +521,96 @@ Deno.test("mistyped options are refused", async () => {
     ]
   ) await assert.rejects(openCassette("absent.yaml", options), { message });
 });
+
+Deno.test("a mask hides no added parameter, and no longer path", async () => {
+  const form = (body) => (fetch) => fetch(API, { method: "POST", body });
+  assert.equal(
+    await matches(form("password=one-1"), form("password=two-2")),
+    true,
+  );
+  assert.equal(
+    await matches(form("password=one-1"), form("password=one-1&admin=1")),
+    false,
+  );
+  using file = scratch();
+  file.holding([{ uri: `${API}/[FILTERED]` }]);
+  for (
+    const url of [
+      `${API}/a1/delete`,
+      `${API}/a1?all=1`,
+      "https://other.example/a1",
+    ]
+  ) {
+    const error = await closeError(
+      file.path,
+      (fetch) => post(fetch, "", {}, url),
+    );
+    assert.equal(error.reason, "mismatch");
+  }
+  await replay(file.path, (fetch) => post(fetch, "", {}, `${API}/a1`));
+});
+
+Deno.test("a form matches when it is empty, and when its content type is compared", async () => {
+  const empty = (fetch) =>
+    fetch(API, { method: "POST", body: `--${crypto.randomUUID()}--\r\n` });
+  assert.equal(await matches(empty, empty), true);
+  const send = (fetch) => {
+    const body = new FormData();
+    body.set("purpose", "batch");
+    return fetch(API, { method: "POST", body });
+  };
+  assert.equal(
+    await matches(send, send, { match: { headers: ["content-type"] } }),
+    true,
+  );
+});
+
+Deno.test("a form's fields compare by their bytes, and a bare file name marks an upload", async () => {
+  const send = (disposition, content) => (fetch) =>
+    fetch(API, {
+      method: "POST",
+      body: new Blob([
+        `--b\r\nContent-Disposition: form-data; ${disposition}\r\n\r\n`,
+        content,
+        "\r\n--b--\r\n",
+      ]),
+    });
+  const field = (byte) => send("name=a", Uint8Array.of(byte));
+  assert.equal(await matches(field(254), field(255)), false);
+  using file = scratch();
+  await record(
+    file.path,
+    () => new Response(),
+    send("name=a; filename=a.txt", "private"),
+  );
+  assert.match(file.read(), /\[UPLOAD 7 bytes/);
+});
+
+Deno.test("many misses in a long cassette are each still explained", async () => {
+  using file = scratch();
+  file.holding(...Array.from({ length: 500 }, (_, n) => [json({ n })]));
+  await using tape = await openCassette(file.path);
+  await post(tape.fetch, { n: 400 });
+  for (let i = 0; i < 12; i++) {
+    assert.match(
+      await said(post(tape.fetch, { n: -1 })),
+      /nearest is interaction 1:/,
+    );
+  }
+  assert.match(
+    await said(post(tape.fetch, { n: 400 })),
+    /only interaction 401, which has already/,
+  );
+  await tape.discard();
+});
+
+Deno.test("of two made-up ids that start alike, each is echoed as its own", async () => {
+  using file = scratch();
+  file.holding([json({ ids: ["call_1", "call_12"] }), text("call_12 call_1")]);
+  const answer = await replay(
+    file.path,
+    (fetch) => said(post(fetch, { ids: ["a", "b"] })),
+    { match: { ids: ["**.**.ids[*]"] } },
+  );
+  assert.equal(answer, "b a");
+});

@@ -393,3 +393,115 @@ Deno.test("a secret is found wherever it falls in a long stream", async () => {
   ).join("");
   assert.equal(joined, "[FILTERED] ".repeat(1000));
 });
+
+Deno.test("a secret in a host name leaves a cassette that loads and replays", async () => {
+  const { uri } = await stored(
+    new Response("ok"),
+    (fetch) => fetch("https://acme-corp.example.com/acme-corp"),
+    { redact: { secrets: ["acme-corp"] } },
+  );
+  assert.equal(uri, "https://filtered.example.com/[FILTERED]");
+  const carried = await stored(
+    new Response("ok"),
+    (fetch) =>
+      fetch("https://tenant42.example.com/", {
+        headers: { "x-tenant-key": "tenant42" },
+      }),
+  );
+  assert.equal(carried.uri, "https://filtered.example.com/");
+});
+
+Deno.test("a secret that is a JSON number leaves the body JSON", async () => {
+  const { text } = await stored(
+    Response.json({
+      pin: 48151623,
+      all: [1, 948151623.5],
+      note: "is 48151623, yes",
+    }),
+    undefined,
+    { redact: { secrets: ["48151623"] } },
+  );
+  assert.deepEqual(JSON.parse(text), {
+    pin: 0,
+    all: [1, 0],
+    note: "is [FILTERED], yes",
+  });
+});
+
+Deno.test("sample code, settings and descriptions are no secrets", async () => {
+  const body = {
+    created: 1767225600,
+    zone: "America/New_York",
+    by: "Jane Doe on project/requests with read:user",
+    password_strength: "weak",
+    code: [
+      'headers = {"Authorization": "Bearer YOUR_API_KEY"} # set YOUR_API_KEY',
+      '{"Authorization": "Bearer " + token, "api_key": "<your key>"}',
+      '{"apiKey": "${OPENAI_API_KEY}", "password": "...", "api_key": "$MY_KEY"}',
+      "fetch(`https://x.example/?api_key=${key}`)",
+      "postgres://user:password@localhost/db",
+    ],
+  };
+  const headers = [
+    ["set-cookie", "seen=1767225600"],
+    ["set-cookie", "tz=America/New_York"],
+    ["x-author", "Jane Doe"],
+    ["surrogate-key", "project/requests"],
+    ["x-oauth-scopes", "read:user"],
+  ];
+  const { responseBody } = await stored(Response.json(body, { headers }));
+  assert.deepEqual(responseBody.content, body);
+});
+
+Deno.test("credentials are learnt from any scheme, cookie spelling and location", async () => {
+  const { file, responseHeaders } = await stored(
+    Response.json({
+      echo:
+        "scheme-value-1 quoted-value-1 s:cookie/value-1 fragment-value-1 function-value-1",
+      api_token: "field-value-1",
+      url: "postgres://app:login-value-1@db.example/app",
+      hook: `whsec_${"a1".repeat(16)}`,
+    }, {
+      headers: [
+        ["set-cookie", 'a="quoted-value-1"'],
+        ["set-cookie", "b=s%3Acookie%2Fvalue-1"],
+        ["location", "/done#access_token=fragment-value-1"],
+        ["link", '<https://x.example/?token=page-value-1>; rel="next"'],
+      ],
+    }),
+    (fetch) =>
+      fetch(API, {
+        headers: {
+          authorization: "Api-Key scheme-value-1",
+          "x-functions-key": "function-value-1",
+        },
+      }),
+    { match: { headers: ["*"] } },
+  );
+  assert.doesNotMatch(file, /value-1|whsec/);
+  assert.deepEqual(responseHeaders.link, [
+    '<https://x.example/?token=[FILTERED]>; rel="next"',
+  ]);
+});
+
+Deno.test("hundreds of secrets, short and long, are each found in a long body", async () => {
+  const secrets = Array.from(
+    { length: 200 },
+    (_, i) =>
+      [
+        `Zq${i}x!`,
+        `ab${i}/Zq+9x`,
+        `Zq-long-secret-${i}-value`,
+        `Zq"${i}é`,
+      ][i % 4],
+  );
+  const forms = [String, encodeURIComponent, (secret) => `100%${secret}`];
+  const lines = secrets.flatMap((secret) => forms.map((form) => form(secret)));
+  const { text } = await stored(
+    new Response(lines.join(" and some ordinary words between them\n")),
+    undefined,
+    { redact: { secrets } },
+  );
+  assert.equal(text.match(/Zq/g), null);
+  assert.equal(text.split("[FILTERED]").length - 1, lines.length);
+});

@@ -311,3 +311,55 @@ Deno.test("stabilize keeps model names and the client's own ids", async () => {
   assert.deepEqual(rest, { ...kept, created_at: "2026-01-01T00:00:00Z" });
   assert.match(job_id, /^(?!0b5e7c1a)\w{8}(-\w{4}){3}-\w{12}$/);
 });
+
+Deno.test("stabilize keeps the times and ids that the client passes on", async () => {
+  using file = scratch();
+  const job = {
+    id: "job_a1B2c3D4e5",
+    created_at: "2020-02-03T04:05:06Z",
+    created: 1580702706,
+  };
+  const run = async (fetch) => {
+    await post(fetch, { start: job.id });
+    const result = await (await fetch(API)).text();
+    assert.deepEqual(JSON.parse(result), job);
+    await post(fetch, { result });
+  };
+  const upstream = ({ method }) => Response.json(method === "GET" ? job : {});
+  await record(file.path, upstream, run, { stabilize: true });
+  await replay(file.path, run);
+});
+
+Deno.test("new_episodes sends no stand-in of stabilize to the provider", async () => {
+  using file = scratch();
+  const options = { mode: "new_episodes", stabilize: true };
+  const upstream = mock.fn(() => Response.json({ id: "resp_a1B2c3D4e5" }));
+  const first = async (fetch) => (await post(fetch, "first")).json();
+  await record(file.path, upstream, first, options);
+  await record(file.path, upstream, first, options);
+  const before = file.read();
+  await assert.rejects(
+    record(
+      file.path,
+      upstream,
+      async (fetch) => post(fetch, await first(fetch)),
+      options,
+    ),
+    /With stabilize, new_episodes cannot continue .*REHEARSE_RECORD=all/,
+  );
+  assert.equal(upstream.mock.callCount(), 1);
+  assert.equal(file.read(), before);
+});
+
+Deno.test("a test that changes directory saves where it opened", async () => {
+  using file = scratch();
+  fs.mkdirSync(`${file.dir}/elsewhere`);
+  const code = `
+    import { openCassette } from "@rehearse/kit/cassette";
+    Deno.chdir(${JSON.stringify(file.dir)});
+    await using tape = await openCassette("tape.yaml", { mode: "all", fetch: async () => new Response("ok") });
+    await tape.fetch("${API}");
+    Deno.chdir("elsewhere");`;
+  await new Deno.Command(Deno.execPath(), { args: ["eval", code] }).output();
+  assert.match(file.read(), /content: ok/);
+});

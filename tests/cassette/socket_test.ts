@@ -192,3 +192,34 @@ Deno.test("dropped and refused connections replay as such, and an open one is cl
   assert.equal((await readCassette(file.path)).ws.length, 3);
   await run("none");
 });
+
+Deno.test("a socket to an ignored host is live and unrecorded", async () => {
+  using file = scratch();
+  await using server = await realtimeServer();
+  await using tape = await openCassette(file.path, {
+    ignoreHosts: ["127.0.0.1"],
+  });
+  const socket = new tape.WebSocket(server.url);
+  assert.equal(JSON.parse((await next(socket)).data).key, KEY);
+  socket.send("bye");
+  await next(socket, "close");
+});
+
+Deno.test("a key that the server picks as its protocol stays off disk", async () => {
+  using file = scratch();
+  {
+    await using server = await realtimeServer();
+    await using tape = await openCassette(file.path, { mode: "all" });
+    await next(
+      new tape.WebSocket(server.url, [`openai-insecure-api-key.${KEY}`]),
+    );
+  }
+  assert.match(file.read(), /protocol: openai-insecure-api-key.\[FILTERED\]/);
+});
+
+Deno.test("a connection matches where its URL was masked", async () => {
+  using file = scratch();
+  file.write('ws_interactions: [{ uri: "wss://x.example/[FILTERED]/talk" }]');
+  await using tape = await openCassette(file.path);
+  await next(new tape.WebSocket("wss://x.example/session-1/talk"), "open");
+});

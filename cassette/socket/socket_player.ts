@@ -1,0 +1,136 @@
+import type { Clock } from "../../runtime/clock.ts";
+import { previewPair } from "../../wire/printable.ts";
+import { CassetteError, type CassetteErrorReason } from "../cassette_error.ts";
+import type { Body } from "../format/body.ts";
+import type { StoredRequest, WsInteraction } from "../format/document.ts";
+import { differencesInKey, fitsMasked } from "../match/compare.ts";
+import type { Fingerprinter } from "../match/fingerprint.ts";
+import type { Plan } from "../plan.ts";
+import type { Payload, SocketEvents } from "./cassette_socket.ts";
+import { toFrameContent } from "./record_socket.ts";
+import { SocketReplay } from "./replay_socket.ts";
+
+/** What the player shares with the rest of its cassette. */
+export interface SocketPlayerOptions {
+  path: string;
+  plan: Plan;
+  fingerprinter: Fingerprinter;
+  /** Records and waits offsets. Without it there are none. */
+  clock?: Clock;
+  /** Where misses go, for closing to throw. */
+  failures: CassetteError[];
+}
+
+/** Matches connections and frames to recorded ones, and explains when it cannot. */
+export class SocketPlayer {
+  readonly #options: SocketPlayerOptions;
+  readonly #recorded: readonly WsInteraction[];
+  readonly #replays = new Map<WsInteraction, SocketReplay>();
+
+  constructor(options: SocketPlayerOptions) {
+    const { mode, file } = options.plan;
+    this.#options = options;
+    const replays = mode === "none" || mode === "new_episodes";
+    this.#recorded = replays ? file?.document.ws ?? [] : [];
+  }
+
+  /**
+   * Plays the connection for a handshake. Gives `undefined` if there is none and
+   * it may be recorded.
+   */
+  async play(
+    live: StoredRequest,
+    events: SocketEvents,
+  ): Promise<SocketReplay | undefined> {
+    const { plan, fingerprinter, clock } = this.#options;
+    const { url } = await fingerprinter.safely(live);
+    for (const interaction of this.#recorded) {
+      if (this.#replays.has(interaction)) continue;
+      const recorded = await fingerprinter.of({
+        ...live,
+        uri: interaction.uri,
+      });
+      const pieces = recorded.url.split(fingerprinter.redactor.replacement);
+      const fits = recorded.url === url ||
+        (pieces.length > 1 && fitsMasked(pieces, url, url.length));
+      if (!fits) continue;
+      const check = (index: number, sent: Payload) =>
+        this.#checkFrame(interaction, index, {
+          ...live,
+          body: toFrameContent(sent).body,
+        });
+      const replay = new SocketReplay(interaction, events, check, clock);
+      this.#replays.set(interaction, replay);
+      return replay;
+    }
+    if (plan.mode !== "none") return undefined;
+    const [reason, why] = plan.file
+      ? ["mismatch", "no unplayed connection has its URL"] as const
+      : ["missing", "the file does not exist"] as const;
+    throw this.#fail(reason, "a WebSocket", `${why}\n  ${url}`);
+  }
+
+  /** The error for the first connection or frame that the client left out. */
+  unplayed(): CassetteError | undefined {
+    const { path, plan, fingerprinter: { redactor } } = this.#options;
+    for (const [i, interaction] of this.#recorded.entries()) {
+      const replay = this.#replays.get(interaction);
+      if (replay !== undefined && replay.unsent === undefined) continue;
+      const left = replay
+        ? `frame ${replay.unsent! + 1} of connection ${i + 1} was never sent`
+        : `connection ${i + 1} was never opened`;
+      return new CassetteError(
+        "unplayed",
+        path,
+        `Cannot finish cassette "${path}": ${left}\n  ${
+          redactor.url(interaction.uri)
+        }\n` +
+          plan.remedy(
+            "If that is intended, set allowUnplayed or record it again",
+          ),
+      );
+    }
+  }
+
+  async #checkFrame(
+    { frames }: WsInteraction,
+    index: number,
+    sent: StoredRequest,
+  ): Promise<CassetteError | undefined> {
+    const { fingerprinter } = this.#options;
+    const what = `WebSocket frame ${index + 1}`;
+    const body: Body | undefined = frames[index]?.body;
+    if (body === undefined) {
+      return this.#fail("exhausted", what, "the recorded client sent no more");
+    }
+    const recorded = await fingerprinter.of({ ...sent, body });
+    const pieces = recorded.key.split(fingerprinter.redactor.replacement);
+    const { key } = await fingerprinter.of(sent);
+    if (
+      key === recorded.key || (pieces.length > 1 && fitsMasked(pieces, key))
+    ) {
+      return undefined;
+    }
+    const [difference] = differencesInKey(
+      recorded,
+      await fingerprinter.safely(sent),
+    );
+    if (difference === undefined) return undefined;
+    const [left, right] = previewPair(difference.left, difference.right);
+    return this.#fail(
+      "mismatch",
+      what,
+      `the message differs\n  ${difference.path || "content"}\n` +
+        `    recorded: ${left}\n    received: ${right}`,
+    );
+  }
+
+  #fail(reason: CassetteErrorReason, what: string, why: string): CassetteError {
+    const { path, plan, failures } = this.#options;
+    const message = `Cannot replay ${what} of "${path}": ${why}\n` +
+      plan.remedy("If that is intended, record it again");
+    const error = new CassetteError(reason, path, message);
+    failures.push(error);
+    return error;
+  }
+}
