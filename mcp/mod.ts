@@ -19,6 +19,8 @@
  *
  * @module
  */
+export * from "./client/mod.ts";
+export * from "./transcript/mod.ts";
 export { type FakeMcpServer, fakeMcpServer } from "./fake/fake_server.ts";
 export { loadMcpScript } from "./fake/load_script.ts";
 export { RpcError } from "./rpc/message.ts";
@@ -48,14 +50,17 @@ export type {
   McpTemplateScript,
   McpToolScript,
 } from "./fake/script.ts";
-export type { ErrorObject, Id } from "./rpc/message.ts";
 export type {
-  HeaderList,
-  Peer,
-  Route,
-  Server,
-  TransportName,
+  ErrorObject as RpcErrorObject,
+  Id as RpcId,
+} from "./rpc/message.ts";
+export type {
+  HeaderList as McpHeaders,
+  Peer as McpPeer,
+  Route as McpRoute,
+  Server as McpConnector,
+  TransportName as McpTransportName,
 } from "./rpc/peer.ts";
-export type { RevisionName } from "./rpc/revisions.ts";
+export type { RevisionName as McpRevision } from "./rpc/revisions.ts";
 export type { McpTransport } from "./rpc/sdk_transport.ts";
 export type { McpListenOptions } from "./rpc/serve_http.ts";

@@ -132,7 +132,7 @@ export function findScriptFlaw(
 ): Flaw | undefined {
   const flaw = findShapeFlaw(script, closed(part === "lists" ? LISTS : SCRIPT));
   if (flaw) return flaw;
-  for (const flaw of innerFlaws(script)) if (flaw) return flaw;
+  return [...innerFlaws(script)].find(Boolean);
 }
 
 /** Throws a `TypeError` for the first mistake. */

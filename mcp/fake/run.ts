@@ -93,7 +93,6 @@ export class Run {
 
   #follow(exchange: Exchange): void {
     const { signal } = this.#exchange = exchange;
-    if (signal.aborted) this.abort(signal.reason);
     signal.addEventListener("abort", () => this.abort(signal.reason));
   }
 

@@ -13,7 +13,6 @@ import { preview, printable } from "../../wire/printable.ts";
 import { mirrorHeaders, SESSION_HEADER, VERSION_HEADER } from "./headers.ts";
 import {
   type Id,
-  isNotification,
   isRequest,
   isResponse,
   messagesOf,
@@ -135,8 +134,7 @@ class HttpLink implements Peer {
   }
 
   #mirror(value: Json | undefined): Record<string, string> {
-    if (!claimedVersion(value)) return {};
-    if (!isRequest(value) && !isNotification(value)) return {};
+    if (!claimedVersion(value) || !isRequest(value)) return {};
     const tool = value.method === "tools/call" ? value.params?.name : undefined;
     return mirrorHeaders(value, this.#schemas.get(tool));
   }
@@ -242,7 +240,9 @@ class HttpLink implements Peer {
     let frames = 0;
     return readFrames(response, maxLineBytes, position, (frame) => {
       const responses = messagesOf(parseFrame(frame)).filter(isResponse);
-      if (!response.ok && (responses.length === 0 || related === undefined)) {
+      // An OAuth error has an `error` too, but is no JSON-RPC.
+      const answers = related !== undefined && responses[0]?.jsonrpc === "2.0";
+      if (!response.ok && !answers) {
         throw new Error(`HTTP ${response.status}: ${preview(frame)}`);
       }
       // Some servers put a word such as "Accepted" in the body of a 202.

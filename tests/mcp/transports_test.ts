@@ -171,6 +171,12 @@ Deno.test("HTTP requests that break the transport's rules fail close()", async (
         400,
         /mcp-param-city header differs/,
       ],
+      [
+        { ...call, params: { ...params, name: undefined } },
+        mirror,
+        200,
+        /name is missing/,
+      ],
       [call, mirror, 200],
     ]
   ) {
@@ -287,8 +293,9 @@ Deno.test("the HTTP client mirrors marked arguments, and cancels by hanging up",
     arguments: { n: 2, at: { city: " Málaga" } },
   });
   assert.equal(call.result.content[0].text, "ok");
+  assert.ok((await client.ask("tools/call", { name: "tëst" })).result);
   await client.ask("subscriptions/listen", { notifications: {} });
-  client.write({ method: "notifications/cancelled", params: { requestId: 4 } });
+  client.write({ method: "notifications/cancelled", params: { requestId: 5 } });
   assert.equal(server.requests.at(-1).outcome, "cancelled");
 });
 
@@ -345,6 +352,10 @@ Deno.test("the HTTP client says why a request failed, without the URL's query", 
   for (
     const [answer, reason] of [
       [() => new Response("Who?", { status: 401 }), 'HTTP 401: "Who?"'],
+      [
+        () => Response.json({ error: "no" }, { status: 401 }),
+        'HTTP 401: "{\\"error\\":\\"no\\"}"',
+      ],
       [() => new Response(null, { status: 500 }), "HTTP 500"],
       [
         () => new Response("Accepted", { status: 202 }),
@@ -398,4 +409,64 @@ Deno.test("headerParameters() names an invalid mark", () => {
     /used twice/,
   );
   assert.match(problem({ a: marked("number", "A") }), /not on a string/);
+});
+
+Deno.test("a call that is given up as it arrives is cancelled, and never runs", async () => {
+  const controller = new AbortController();
+  await using server = fakeMcpServer({ tools: [{ name: "t", results: [] }] }, {
+    onRequest: () => controller.abort(),
+  });
+  const call = {
+    id: 1,
+    method: "tools/call",
+    params: { name: "t", _meta: statelessMeta() },
+  };
+  const headers = {
+    "mcp-protocol-version": STATELESS,
+    "mcp-method": "tools/call",
+    "mcp-name": "t",
+  };
+  await assert.rejects(
+    post(server, call, headers, { signal: controller.signal }),
+    { name: "AbortError" },
+  );
+  assert.equal(server.requests[0].outcome, "cancelled");
+});
+
+Deno.test("a response that comes too late is not sent on a session's stream", async () => {
+  let late;
+  const service = serveHttp((client) => {
+    late = client;
+    return { send: () => client.send('{"id":0,"result":{}}'), close() {} };
+  });
+  const headers = { ...HEADERS, ...await openSession(service) };
+  const stream = await service.fetch(URL_IN_PROCESS, { headers });
+  late.send('{"id":0,"result":{}}');
+  await service.close();
+  assert.equal(await stream.text(), "");
+});
+
+Deno.test("the HTTP client does without a stream, and is silent once closed", async () => {
+  for (
+    const [listen, expected] of [[true, "POST,GET,POST"], [false, "POST,POST"]]
+  ) {
+    const methods = [];
+    const stalled = Promise.withResolvers();
+    const client = remote((_, { method, body, signal }) => {
+      methods.push(method);
+      if (!body?.includes("ping")) {
+        return new Response("No", { status: body ? 202 : 405 });
+      }
+      stalled.resolve();
+      return new Promise((_, reject) =>
+        signal.onabort = () => reject(signal.reason)
+      );
+    }, { listen });
+    client.write({ method: "notifications/initialized" });
+    client.start("ping");
+    await stalled.promise;
+    await client.peer.close();
+    client.start("ping");
+    assert.deepEqual([methods.join(), client.inbox], [expected, []]);
+  }
 });

@@ -1,0 +1,70 @@
+/**
+ * The test client as the framework runs it: the URL is the last argument, and
+ * variables name the scenario. It prints "finished" if nothing was thrown.
+ */
+import {
+  type McpClient,
+  mcpClient,
+  type McpRule,
+} from "../../mcp/client/mod.ts";
+import type { RevisionName } from "../../mcp/rpc/revisions.ts";
+
+const setting = (name: string): string | undefined =>
+  Deno.env.get(`MCP_CONFORMANCE_${name}`);
+
+/** What to do after connecting, where it is not to use all that is listed. */
+const SCENARIOS: Record<string, (client: McpClient) => Promise<unknown>> = {
+  "initialize": () => Promise.resolve(),
+  "request-metadata": () => Promise.resolve(),
+  "tools_call": (client) => client.callTool("add_numbers", { a: 2, b: 3 }),
+  "json-schema-ref-no-deref": (client) => client.listTools(),
+  async "http-custom-headers"(client) {
+    await client.listTools();
+    for (const call of JSON.parse(setting("CONTEXT")!).toolCalls) {
+      await client.callTool(call.name, call.arguments);
+    }
+  },
+  async "json-schema-2020-12-preservation"(client) {
+    const [{ inputSchema: schema }, echo] = await client.listTools();
+    await client.callTool(echo.name, { schema });
+  },
+};
+
+/** The rule that a scenario's server breaks on purpose, and a client must bear. */
+const BROKEN: Record<string, McpRule[]> = {
+  "http-invalid-tool-headers": ["header"],
+  "sep-2322-client-request-state": ["shape"],
+};
+
+async function useEverything(client: McpClient): Promise<void> {
+  const { tools, resources, prompts } = client.capabilities;
+  for (const { name, inputSchema } of tools ? await client.listTools() : []) {
+    const required: string[] = inputSchema.required ?? [];
+    await client.callTool(
+      name,
+      Object.fromEntries(required.map((key) => [key, "x"])),
+    );
+  }
+  for (const { uri } of resources ? await client.listResources() : []) {
+    await client.readResource(uri);
+  }
+  for (const { name } of prompts ? await client.listPrompts() : []) {
+    await client.getPrompt(name);
+  }
+}
+
+try {
+  await using client = await mcpClient(Deno.args.at(-1)!, {
+    revision: setting("PROTOCOL_VERSION") as RevisionName,
+    elicit: { action: "accept" },
+    sample: "Hello",
+    roots: [],
+    allow: BROKEN[setting("SCENARIO")!],
+  });
+  await (SCENARIOS[setting("SCENARIO")!] ?? useEverything)(client);
+} catch (error) {
+  console.error(String(error));
+  Deno.exit(1);
+}
+console.log("finished");
+Deno.exit(0);
