@@ -1,10 +1,15 @@
 import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
+import { checkOptions } from "../../wire/check_options.ts";
 import { headerParameters } from "../rpc/headers.ts";
 import { CODES } from "../rpc/message.ts";
 import type { RevisionName } from "../rpc/revisions.ts";
 import type { McpViolation } from "../validate/violation.ts";
 import { nextNotice } from "./next_notice.ts";
-import type { McpClientOptions, McpRequestOptions } from "./options.ts";
+import {
+  CLIENT_CHECKS,
+  type McpClientOptions,
+  type McpRequestOptions,
+} from "./options.ts";
 import { paginate } from "./paginate.ts";
 import type {
   McpCallResult,
@@ -17,7 +22,9 @@ import type {
 } from "./protocol.ts";
 import { call, openSession, type Session, setLogLevel } from "./session.ts";
 import { subscribe } from "./subscribe.ts";
-import type { McpTarget } from "./target.ts";
+import { type McpTarget, reach } from "./target.ts";
+
+const CONNECT = "connect to the MCP server";
 
 /**
  * A connection to an MCP server. A call rejects with an `RpcError` if the server
@@ -116,10 +123,11 @@ export async function mcpClient(
   target: McpTarget,
   options: McpClientOptions = {},
 ): Promise<McpClient> {
-  const session = await openSession(target, options);
+  checkOptions(options, CLIENT_CHECKS, CONNECT);
+  const session = await openSession(reach(target, options), options);
   try {
     if (options.logLevel) await setLogLevel(session, options.logLevel);
-    session.connection.verify("connect to the MCP server");
+    session.connection.verify(CONNECT);
   } catch (error) {
     await session.connection.release();
     throw error;

@@ -2,6 +2,7 @@ import { maskText } from "../../fakes/mask.ts";
 import { asObject, type Json, type JsonObject } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import {
+  type Id,
   isNotification,
   isRequest,
   isResponse,
@@ -18,6 +19,7 @@ import { type McpViolation, McpViolationError } from "../validate/violation.ts";
 import type { Answers } from "./answers.ts";
 import { Inbox } from "./inbox.ts";
 import {
+  disallowed,
   type McpClientOptions,
   type McpRequestOptions,
   TIMEOUT_MS,
@@ -26,6 +28,8 @@ import type { Reach } from "./target.ts";
 
 /** Options for a request, with those that only the client itself uses. */
 export interface SendOptions extends McpRequestOptions {
+  /** The request's id. @default the next integer from 1 */
+  id?: Id;
   /** Told that a subscription began. From then on nobody awaits its result. */
   onAcknowledged?: (agreed: JsonObject) => void;
 }
@@ -97,7 +101,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const { signal, onProgress, unchecked } = options;
       signal?.throwIfAborted();
-      const id = ++this.#lastId;
+      const { id = ++this.#lastId } = options;
       if (onProgress) {
         const _meta = { ...asObject(params?._meta), progressToken: id };
         params = { ...params, _meta };
@@ -201,8 +205,7 @@ export class Connection {
   #note(found: McpViolation[]): McpViolation[] {
     if (found.length === 0) return found;
     for (const violation of found) this.violations.push(violation);
-    const { allow = [] } = this.#options;
-    return allow === "all" ? [] : found.filter((v) => !allow.includes(v.rule));
+    return disallowed(found, this.#options);
   }
 
   #receive(frame: string, route?: Route): void {
@@ -249,12 +252,9 @@ export class Connection {
       if (!error) return own?.finish(undefined, asObject(result));
       const text = printable(maskText(String(error.message)));
       const thrown = new RpcError(error.code, text, error.data);
-      // An error without an id may be about any request that is open.
-      for (
-        const { finish } of id === null ? this.#awaited(own) : [own ?? NONE]
-      ) {
-        finish(thrown);
-      }
+      // An error without an id may be about anything that was sent.
+      if (own === undefined && id === null) this.#fail(thrown);
+      else own?.finish(thrown);
     } else if (isRequest(message)) this.#answer(message);
     else if (isNotification(message)) {
       this.#notice(message.method, asObject(message.params));
@@ -302,5 +302,3 @@ export class Connection {
     this.#answering.delete(id);
   }
 }
-
-const NONE = { finish(): void {} };

@@ -10,6 +10,16 @@ export type {
   McpRequestOptions,
   McpResponder,
 } from "./options.ts";
+export {
+  checkMcp,
+  type McpCheckReport,
+  mcpContract,
+} from "./contract/contract.ts";
+export type { McpContractOptions, McpSampleCall } from "./contract/options.ts";
+export {
+  findToolRefusals,
+  type ToolRefusal,
+} from "./contract/tool_refusals.ts";
 export type {
   McpCallResult,
   McpChanges,
@@ -30,3 +40,7 @@ export {
   type McpViolation,
   McpViolationError,
 } from "../validate/violation.ts";
+
+export type { ContractCase } from "../../runtime/contract/cases.ts";
+export type { Deviations } from "../../runtime/contract/deviations.ts";
+export type { CaseResult } from "../../runtime/contract/run_cases.ts";

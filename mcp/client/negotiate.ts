@@ -26,7 +26,7 @@ export interface Agreement {
 
 const STATELESS = "2026-07-28";
 /** Fixed, so that a new release changes no recording. */
-const CLIENT_INFO = { name: "rehearse", version: "1" };
+export const CLIENT_INFO = { name: "rehearse", version: "1" };
 
 /**
  * Connects in the revision asked for, or else in the newest that the server

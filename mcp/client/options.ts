@@ -1,10 +1,19 @@
-import { preview } from "../../wire/printable.ts";
+import {
+  listOf,
+  ofType,
+  oneOf,
+  type OptionCheck,
+  type OptionChecks,
+} from "../../wire/check_options.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
-import { lookUp } from "../../wire/json.ts";
-import type { RevisionName } from "../rpc/revisions.ts";
+import { REVISION_NAMES, type RevisionName } from "../rpc/revisions.ts";
 import type { McpSide } from "../validate/inventory.ts";
-import { checkRevision } from "../validate/validator.ts";
-import { type McpRule, RULES } from "../validate/violation.ts";
+import { LEVELS } from "../validate/streams.ts";
+import {
+  type McpRule,
+  type McpViolation,
+  RULES,
+} from "../validate/violation.ts";
 import type { McpLogLevel, McpObject } from "./protocol.ts";
 
 /**
@@ -35,7 +44,7 @@ export interface McpClientOptions {
   allow?: readonly McpRule[] | "all";
   /** How long the server may take over a request. @default 30000 */
   timeoutMs?: number;
-  /** The most pages that one list may have. @default 10000 */
+  /** The most pages that one list may have. @default 1000 */
   maxPages?: number;
   /** The longest frame taken from a program or over HTTP. @default 64 MiB */
   maxLineBytes?: number;
@@ -69,28 +78,42 @@ export interface McpRequestOptions {
 
 export const TIMEOUT_MS = 30_000;
 
-/** Throws if the options hold a mistake that would otherwise go unnoticed. */
-export function checkOptions(options: McpClientOptions): void {
-  checkRevision(options.revision);
-  const refuse = (name: string, wanted: string, value: unknown): never => {
-    throw new TypeError(
-      `Cannot connect to the MCP server: ${name} must be ${wanted}, ` +
-        `not ${preview(value)}`,
-    );
-  };
-  for (const name of ["timeoutMs", "maxPages", "maxLineBytes"] as const) {
-    const { [name]: value = 1 } = options;
-    if (typeof value !== "number" || !(value > 0)) {
-      refuse(name, "above 0", value);
-    }
-  }
-  const { allow = "all" } = options;
-  if (allow === "all") return;
-  if (!Array.isArray(allow) || !allow.every((rule) => lookUp(RULES, rule))) {
-    refuse(
-      "allow",
-      `"all" or a list of ${Object.keys(RULES).join(", ")}`,
-      allow,
-    );
-  }
+const POSITIVE: OptionCheck = [
+  "a number above 0",
+  (value) => typeof value === "number" && value > 0,
+];
+const ANSWER: OptionCheck = [
+  "a result or a function",
+  (value) => ["object", "string", "function"].includes(typeof value),
+];
+const [RULE_LIST, isRuleList] = listOf(oneOf(...Object.keys(RULES)));
+
+/** What each of the client's options must be. */
+export const CLIENT_CHECKS: OptionChecks = {
+  revision: oneOf(...REVISION_NAMES),
+  elicit: ANSWER,
+  sample: ANSWER,
+  roots: ["a list", Array.isArray],
+  capabilities: ofType("object"),
+  clientInfo: ofType("object"),
+  logLevel: oneOf(...LEVELS),
+  allow: [`"all" or ${RULE_LIST}`, (v) => v === "all" || isRuleList(v)],
+  timeoutMs: POSITIVE,
+  maxPages: POSITIVE,
+  maxLineBytes: POSITIVE,
+  cwd: ofType("string"),
+  env: ofType("object"),
+  onStderr: ofType("function"),
+  headers: ofType("object"),
+  fetch: ofType("function"),
+  onFrame: ofType("function"),
+  signal: ofType("object"),
+};
+
+/** Those of some violations that the options do not allow. */
+export function disallowed(
+  found: readonly McpViolation[],
+  { allow = [] }: McpClientOptions,
+): McpViolation[] {
+  return allow === "all" ? [] : found.filter((v) => !allow.includes(v.rule));
 }

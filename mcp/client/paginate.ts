@@ -11,7 +11,7 @@ export async function paginate(
   method: string,
   key: string,
   getPage: (params?: JsonObject) => Promise<JsonObject>,
-  maxPages = 10_000,
+  maxPages = 1000,
 ): Promise<McpObject[]> {
   const items: McpObject[] = [];
   const seen = new Set<string>();

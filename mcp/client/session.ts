@@ -6,9 +6,9 @@ import { META } from "../rpc/revisions.ts";
 import { Answers } from "./answers.ts";
 import { Connection, type SendOptions } from "./connection.ts";
 import { type Agreement, negotiate } from "./negotiate.ts";
-import { checkOptions, type McpClientOptions } from "./options.ts";
+import type { McpClientOptions } from "./options.ts";
 import type { McpLogLevel } from "./protocol.ts";
-import { type McpTarget, reach } from "./target.ts";
+import type { Reach } from "./target.ts";
 
 /** A negotiated connection. */
 export interface Session extends Agreement {
@@ -19,17 +19,23 @@ export interface Session extends Agreement {
 
 const MAX_ROUNDS = 100;
 
+/** Gives what opens connections, on which nothing has been said yet. */
+export async function connector(
+  way: Reach,
+  answers: Answers,
+  options: McpClientOptions,
+): Promise<() => Connection> {
+  const { Checker } = await import("../validate/checker.ts");
+  return () => new Connection(way, new Checker(), answers, options);
+}
+
 /** Connects and negotiates. If that fails, nothing is left open. */
 export async function openSession(
-  target: McpTarget,
+  way: Reach,
   options: McpClientOptions,
 ): Promise<Session> {
-  checkOptions(options);
-  const way = reach(target, options);
-  const { Checker } = await import("../validate/checker.ts");
   const answers = new Answers(options);
-  const open = (): Connection =>
-    new Connection(way, new Checker(), answers, options);
+  const open = await connector(way, answers, options);
   const agreement = await negotiate(open, answers, options);
   return { ...agreement, transport: way.transport, answers, options };
 }

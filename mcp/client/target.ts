@@ -27,6 +27,9 @@ export type McpTarget =
 export interface Reach {
   server: Server;
   transport: TransportName;
+  /** Over HTTP: the endpoint, and what sends to it if not the global `fetch`. */
+  url?: string | URL;
+  fetch?: Fetch;
 }
 
 /** Where a `fetch` is told that the server is. */
@@ -37,6 +40,8 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
   const http = (url: string | URL, fetch = options.fetch): Reach => ({
     server: httpServer(url, { ...options, fetch }),
     transport: "http",
+    url,
+    fetch,
   });
   const memory = (server: Server): Reach => ({ server, transport: "memory" });
   const given = Object(target);

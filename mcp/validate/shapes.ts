@@ -177,7 +177,6 @@ function build(revision: RevisionName): Shapes {
   const ofTask = params({ taskId: text });
   const filter = { notifications: core.SubscriptionFilterSchema };
   const subscribing = { params: params({ uri }), result: result() };
-  const cancelled = { requestId: id };
   const capabilities = words.serverCapabilities;
 
   const methods: Record<string, MethodShape> = {
@@ -286,9 +285,7 @@ function build(revision: RevisionName): Shapes {
       result: roots,
     },
     "notifications/initialized": notice(),
-    "notifications/cancelled": november
-      ? notice({}, { ...cancelled, reason: text })
-      : notice(cancelled, { reason: text }),
+    "notifications/cancelled": notice({ requestId: id }, { reason: text }),
     "notifications/progress": notice({ progressToken: id, progress: number }, {
       total: number,
       message: text,

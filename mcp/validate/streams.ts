@@ -17,7 +17,8 @@ const FILTERS = {
   [UPDATED]: "resourceSubscriptions",
 };
 
-const LEVELS: unknown[] =
+/** The levels of logging, least severe first. */
+export const LEVELS: readonly string[] =
   "debug info notice warning error critical alert emergency".split(" ");
 
 /** Checks a server's notification in 2026-07-28, given the client's requests. */
@@ -28,9 +29,9 @@ export function checkStream(
 ): void {
   const { method, params = {} } = message;
   if (method === "notifications/message") {
-    const rank = LEVELS.indexOf(params.level);
+    const rank = LEVELS.indexOf(params.level as string);
     for (const { meta } of open.values()) {
-      const least = LEVELS.indexOf(meta[META.logLevel]);
+      const least = LEVELS.indexOf(meta[META.logLevel] as string);
       if (least >= 0 && least <= rank) return;
     }
     return report(

@@ -1,10 +1,5 @@
-import { lookUp } from "../../wire/json.ts";
-import { preview } from "../../wire/printable.ts";
-import {
-  REVISION_NAMES,
-  type RevisionName,
-  REVISIONS,
-} from "../rpc/revisions.ts";
+import { checkOptions, oneOf } from "../../wire/check_options.ts";
+import { REVISION_NAMES, type RevisionName } from "../rpc/revisions.ts";
 import type { McpSide } from "./inventory.ts";
 import type { McpViolation } from "./violation.ts";
 
@@ -41,11 +36,12 @@ export interface McpValidator {
  * ```
  */
 export async function mcpValidator(
-  { revision }: McpValidatorOptions = {},
+  options: McpValidatorOptions = {},
 ): Promise<McpValidator> {
-  checkRevision(revision);
+  const checks = { revision: oneOf(...REVISION_NAMES) };
+  checkOptions(options, checks, "make an MCP validator");
   const { Checker } = await import("./checker.ts");
-  const checker = new Checker(revision);
+  const checker = new Checker(options.revision);
   return {
     check: (from, frame) =>
       checker.checkFrame(
@@ -53,13 +49,4 @@ export async function mcpValidator(
         typeof frame === "string" ? frame : JSON.stringify(frame),
       ),
   };
-}
-
-/** @throws {RangeError} If an option names no revision. */
-export function checkRevision(revision: unknown): void {
-  if (revision === undefined || lookUp(REVISIONS, revision)) return;
-  throw new RangeError(
-    `Cannot speak MCP revision ${preview(revision)}: ` +
-      `choose one of ${REVISION_NAMES.join(", ")}`,
-  );
 }

@@ -1,0 +1,132 @@
+import { plural } from "../../../cassette/reading/show/words.ts";
+import { maskText } from "../../../fakes/mask.ts";
+import type { RawRequest } from "../../../fakes/received_request.ts";
+import {
+  checkMcp,
+  type McpCheckReport,
+} from "../../../mcp/client/contract/contract.ts";
+import type { McpSampleCall } from "../../../mcp/client/contract/options.ts";
+import { REVISION_NAMES } from "../../../mcp/rpc/revisions.ts";
+import { type McpRule, RULES } from "../../../mcp/validate/violation.ts";
+import { isObject, tryParseJson } from "../../../wire/json.ts";
+import { type Command, defineCommand, UsageError } from "../../command.ts";
+import { messageOf } from "../../output.ts";
+import {
+  LIVE_ARGUMENTS,
+  LIVE_FLAGS,
+  PATIENCE_FLAGS,
+  stopSignal,
+  toLive,
+} from "./transcript_flags.ts";
+
+/** Nothing is stored, so there is nothing to keep out of a file. */
+const NO_SECRETS = { secretEnv: [], secretField: [], secretQuery: [] };
+
+/** `rehearse mcp check`. */
+export const command: Command = defineCommand({
+  details:
+    "Runs the contract of an MCP server, checking every frame, and warns of tools\n" +
+    "that a model's provider would refuse. It calls only the tools given by --call,\n" +
+    "and read-only ones without arguments. It exits 1 if a case or the server fails.",
+  arguments: { command: LIVE_ARGUMENTS.command },
+  options: {
+    ...LIVE_FLAGS,
+    revision: {
+      type: "string",
+      value: "DATE",
+      choices: REVISION_NAMES,
+      help: "The revision to check (default: its newest)",
+    },
+    call: {
+      type: "string",
+      value: "'TOOL=JSON'",
+      multiple: true,
+      help: "A call that must succeed",
+    },
+    deviation: {
+      type: "string",
+      value: "'CASE=WHY'",
+      multiple: true,
+      help: "A case that is expected to fail",
+    },
+    allow: {
+      type: "string",
+      value: "RULE",
+      multiple: true,
+      choices: Object.keys(RULES) as McpRule[],
+      help: "A rule whose violations fail nothing",
+    },
+    strict: { type: "boolean", help: "Exit 1 on a warning too" },
+    timeoutMs: {
+      ...PATIENCE_FLAGS.timeoutMs,
+      help: "How long each request may take (default: 10000)",
+    },
+    maxPages: PATIENCE_FLAGS.maxPages,
+  },
+  json: "Print the cases and the warnings as JSON",
+  examples: [
+    "mcp check -- node server.js",
+    `mcp check --url http://127.0.0.1:3000/mcp --call 'add={"a":1,"b":2}'`,
+  ],
+
+  async run(values, output) {
+    const { revision, allow, timeoutMs, maxPages, maxLineBytes } = values;
+    const [server, { headers }] = toLive({ ...NO_SECRETS, ...values });
+    // A server may quote a credential back.
+    const sent = { headers: headers ?? {}, url: values.url ?? "stdio:" };
+    const mask = (text: string): string => maskText(text, sent as RawRequest);
+    const options = {
+      ...{ revision, allow, timeoutMs, maxPages, maxLineBytes, headers },
+      calls: values.call.map(readCall),
+      deviations: Object.fromEntries(values.deviation.map(split)),
+      signal: stopSignal(),
+    };
+    let report: McpCheckReport;
+    try {
+      report = await checkMcp(server, options);
+    } catch (error) {
+      if (error instanceof TypeError) throw error;
+      output.warn(mask(messageOf(error)));
+      return 1;
+    }
+    for (const result of report.cases) result.message &&= mask(result.message);
+    output.report(report, formatReport(report));
+    const failed = report.cases.some(({ status }) => status === "failed");
+    return failed || (values.strict && report.warnings.length > 0) ? 1 : 0;
+  },
+});
+
+function split(text: string): [string, string] {
+  const [name, value = ""] = text.split(/=(.*)/s);
+  return [name.trim(), value];
+}
+
+function readCall(text: string): McpSampleCall {
+  const [name, json] = split(text);
+  const args = tryParseJson(json || "{}");
+  if (isObject(args)) return { name, arguments: args };
+  throw new UsageError(`Option --call needs a JSON object after "${name}="`);
+}
+
+function formatReport(report: McpCheckReport): string {
+  const { serverInfo = {}, revision, cases, warnings } = report;
+  const detail = (text: string): string => text.replace(/^/gm, " ".repeat(11));
+  const counts = ["passed", "failed", "deviated", "skipped"].map((status) =>
+    `${cases.filter((result) => result.status === status).length} ${status}`
+  );
+  const { name = "The server", version } = serverInfo;
+  return [
+    `${[name, version].filter(Boolean).join(" ")}, in revision ${revision}`,
+    ...cases.map(({ id, status, message }) =>
+      status === "failed"
+        ? `FAILED   ${id}\n${detail(message!)}`
+        : `${status.padEnd(9)}${id}${message ? ` (${message})` : ""}`
+    ),
+    ...warnings.map(({ tool, provider, rule, message, fix }) =>
+      `warning  ${provider} would refuse ${
+        tool === undefined ? "the tools together" : JSON.stringify(tool)
+      } [${rule}]\n${detail(`${message}\n${fix}`)}`
+    ),
+    `${counts.join(", ")}, ${plural(warnings.length, "warning")}`,
+  ].join("\n");
+}

@@ -1,0 +1,184 @@
+// What a server owes for each capability that it declares.
+import { CODES } from "../../rpc/message.ts";
+import { declares } from "../../validate/inventory.ts";
+import { quote } from "../../validate/quote.ts";
+import type { McpChanges, McpObject } from "../protocol.ts";
+import type { McpSampleCall } from "./options.ts";
+import {
+  expectRefusal,
+  type McpCase,
+  needs,
+  roundTrip,
+  UNKNOWN,
+} from "./probe.ts";
+import { findSchemaFlaw } from "./schema_flaws.ts";
+
+/** How many resources or prompts are fetched, as there may be millions. */
+const SAMPLE = 20;
+
+export const FEATURE_CASES: readonly McpCase[] = [{
+  id: "lists tools",
+  skip: needs("tools"),
+  run: async ({ client }) => expectUnique(await client.listTools(), "name"),
+}, {
+  id: "gives tools usable schemas",
+  skip: needs("tools"),
+  async run({ client }) {
+    const flaws = (await client.listTools()).flatMap((tool) =>
+      ["inputSchema", "outputSchema"].flatMap((key) => {
+        const flaw = findSchemaFlaw(tool[key], key);
+        return flaw ? `Tool ${quote(tool.name)}: ${flaw}` : [];
+      })
+    );
+    if (flaws.length > 0) throw new Error(flaws.join("\n"));
+  },
+}, {
+  id: "refuses an unknown tool",
+  skip: needs("tools"),
+  run: ({ client }) =>
+    expectFailure("an unknown tool", client.callTool(UNKNOWN)),
+}, {
+  id: "refuses a read-only tool's call without its arguments",
+  skip: needs("tools"),
+  async run({ client }) {
+    const tools = (await client.listTools()).filter((tool) =>
+      tool.annotations?.readOnlyHint && tool.inputSchema.required?.length > 0
+    );
+    for (const { name } of tools.slice(0, SAMPLE)) {
+      const what = `${quote(name)} without its arguments`;
+      await expectFailure(what, client.callTool(name));
+    }
+  },
+}, {
+  id: "lists resources and templates",
+  skip: needs("resources"),
+  async run({ client }) {
+    expectUnique(await client.listResources(), "uri");
+    // A server with no templates often has no such method.
+    await client.listResourceTemplates().catch((error) => {
+      if (error.code !== CODES.methodNotFound) throw error;
+    });
+  },
+}, {
+  id: "reads the resources that it lists",
+  skip: needs("resources"),
+  async run({ client }) {
+    for (const { uri } of (await client.listResources()).slice(0, SAMPLE)) {
+      await naming(uri, client.readResource(uri));
+    }
+  },
+}, {
+  id: "refuses an unknown resource",
+  skip: needs("resources"),
+  run: ({ client, stateless }) =>
+    expectRefusal(
+      "an unknown resource",
+      client.readResource(`rehearse://${UNKNOWN}`),
+      stateless ? CODES.invalidParams : undefined,
+    ),
+}, {
+  id: "lists prompts",
+  skip: needs("prompts"),
+  run: async ({ client }) => expectUnique(await client.listPrompts(), "name"),
+}, {
+  id: "gives a prompt only with its required arguments",
+  skip: needs("prompts"),
+  async run({ client }) {
+    for (const prompt of (await client.listPrompts()).slice(0, SAMPLE)) {
+      const { name, arguments: args = [] } = prompt;
+      const request = client.getPrompt(name, {});
+      await (args.some(({ required }: McpObject) => required)
+        ? expectRefusal(`${quote(name)} without its arguments`, request)
+        : naming(name, request));
+    }
+  },
+}, {
+  id: "refuses an unknown prompt",
+  skip: needs("prompts"),
+  run: ({ client }) =>
+    expectRefusal("an unknown prompt", client.getPrompt(UNKNOWN)),
+}, {
+  id: "completes the arguments of its prompts",
+  skip: (subject) =>
+    needs("completions")!(subject) || needs("prompts")!(subject),
+  async run({ client }) {
+    for (const prompt of (await client.listPrompts()).slice(0, SAMPLE)) {
+      const ref = { type: "ref/prompt", name: prompt.name };
+      for (const { name } of prompt.arguments ?? []) {
+        const argument = { name, value: "" };
+        await naming(prompt.name, client.complete({ ref, argument }));
+      }
+    }
+  },
+}, {
+  id: "accepts a log level",
+  skip: needs("logging"),
+  async run(probe) {
+    await probe.client.setLogLevel("debug");
+    await roundTrip(probe);
+  },
+}, {
+  id: "accepts the subscriptions that it declares",
+  skip: ({ capabilities, stateless }) =>
+    !stateless && !declares(capabilities, "resources.subscribe") &&
+    "it declares no resources.subscribe",
+  async run({ client, capabilities }) {
+    const changes: McpChanges = {};
+    for (const list of ["tools", "prompts", "resources"] as const) {
+      if (!declares(capabilities, `${list}.listChanged`)) continue;
+      changes[`${list}ListChanged`] = true;
+    }
+    if (declares(capabilities, "resources.subscribe")) {
+      changes.resourceSubscriptions = (await client.listResources())
+        .slice(0, 1).map(({ uri }) => uri);
+    }
+    await (await client.subscribe(changes)).close();
+  },
+}];
+
+/** A case for each call that the user vouches for. */
+export function callCases(calls: readonly McpSampleCall[]): McpCase[] {
+  const counts = new Map<string, number>();
+  return calls.map(({ name, arguments: args }) => {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return {
+      id: `calls ${name}${count > 1 ? ` (${count})` : ""}`,
+      async run({ client }) {
+        if (!(await client.listTools()).some((tool) => tool.name === name)) {
+          throw new Error(`Expected ${quote(name)} in the list of tools`);
+        }
+        const result = await client.callTool(name, args, { onProgress() {} });
+        if (!result.isError) return;
+        throw new Error(`Expected success, but got ${quote(result.content)}`);
+      },
+    };
+  });
+}
+
+function expectUnique(items: McpObject[], key: string): void {
+  const seen = new Set<string>();
+  for (const { [key]: value } of items) {
+    if (seen.has(value)) {
+      throw new Error(
+        `Expected each ${key} once, but got ${quote(value)} twice`,
+      );
+    }
+    seen.add(value);
+  }
+}
+
+/** A tool may refuse with an error, or with a result that the model can read. */
+async function expectFailure(
+  what: string,
+  request: Promise<McpObject>,
+): Promise<void> {
+  const failed = await request.then(({ isError }) => isError, () => false);
+  if (!failed) await expectRefusal(what, request);
+}
+
+function naming(name: string, request: Promise<unknown>): Promise<unknown> {
+  return request.catch((cause) => {
+    throw new Error(`For ${quote(name)}: ${cause.message}`, { cause });
+  });
+}
