@@ -212,7 +212,7 @@ export class Provider {
     attempt: Attempt,
     { place }: Cue,
     answer: Answer,
-  ): Delivery | Promise<Delivery> {
+  ): Delivery {
     const { request } = attempt;
     const exchange = attempt.exchange!;
     const { fault, raw, error, unchecked } = answer;
@@ -231,20 +231,16 @@ export class Provider {
       return send(exchange.codec.encodeError(request.error, exchange.call));
     }
     const reply = buildReply(answer, request);
-    const conclude = (impossible?: string) => {
-      if (impossible !== undefined) {
-        const problem = `reached ${place}, which ${impossible}${UNCHECKED}`;
-        return this.#refuse(attempt, problem);
-      }
-      request.reply = reply;
-      return spoil(deliverReply(reply, request, exchange, { chunking, delay }));
-    };
-    if (unchecked) return conclude();
-    const impossible = findImpossibleCall(reply, request);
-    const constraints = impossible ? [] : findConstraints(answer, request);
-    return constraints.length === 0
-      ? conclude(impossible)
-      : findBrokenConstraint(constraints).then(conclude);
+    const impossible = unchecked
+      ? undefined
+      : findImpossibleCall(reply, request) ??
+        findBrokenConstraint(findConstraints(answer, request));
+    if (impossible !== undefined) {
+      const problem = `reached ${place}, which ${impossible}${UNCHECKED}`;
+      return this.#refuse(attempt, problem);
+    }
+    request.reply = reply;
+    return spoil(deliverReply(reply, request, exchange, { chunking, delay }));
   }
 
   /** Answers with the provider's error, or with a 400, which no SDK retries. */

@@ -3,6 +3,7 @@ import { ROUTES as BEDROCK } from "./bedrock/routes.ts";
 import type { Codec } from "./codec.ts";
 import { ROUTES as COHERE } from "./cohere/routes.ts";
 import { ROUTES as GEMINI } from "./gemini/routes.ts";
+import { loadValidator } from "./json_schema.ts";
 import { ROUTES as MISTRAL } from "./mistral_conversations/routes.ts";
 import { ROUTES as CHAT } from "./openai_chat/routes.ts";
 import { ROUTES as RESPONSES } from "./openai_responses/routes.ts";
@@ -36,7 +37,10 @@ function protocol(
   importCodec: () => Promise<{ codec: Codec }>,
 ): Protocol {
   let loading: Promise<Codec> | undefined;
-  const load = () => loading ??= importCodec().then(({ codec }) => codec);
+  const load = () =>
+    loading ??= Promise.all([importCodec(), loadValidator()]).then((
+      [{ codec }],
+    ) => codec);
   return { name, routes, load };
 }
 

@@ -1,8 +1,8 @@
 // What became of an attempt, whether a fake model or an observer recorded it.
-import { Validator } from "@cfworker/json-schema";
 import { textOf } from "../../wire/conversation.ts";
 import { scriptedError } from "../../wire/delivery/scripted_error.ts";
 import { MAX_DEPTH, nestsDeeperThan, tryParseJson } from "../../wire/json.ts";
+import { findSchemaErrors } from "../../wire/json_schema.ts";
 import { type ErrorKind, kindOfStatus } from "../../wire/provider_error.ts";
 import { partsOfType } from "../../wire/turns.ts";
 import type { ReceivedRequest } from "../received_request.ts";
@@ -56,12 +56,7 @@ export function judgeOutput(
   }
   const { schema = {} } = output ?? tools.find((t) => t.name === tool) ?? {};
   try {
-    // The validator marks the schema that it is given.
-    const { errors } = new Validator(
-      JSON.parse(JSON.stringify(schema)),
-      "2020-12",
-    ).validate(value);
-    const last = errors.at(-1);
+    const last = findSchemaErrors(value, schema).at(-1);
     return { flaw: last && `${last.instanceLocation}: ${last.error}` };
   } catch (error) {
     return { flaw: `the schema cannot be applied: ${error}` };

@@ -1,5 +1,6 @@
 import type { ModelRequest, Reply } from "../../wire/conversation.ts";
 import type { JsonObject } from "../../wire/json.ts";
+import { findSchemaErrors } from "../../wire/json_schema.ts";
 import { outputTool } from "./build_reply.ts";
 import type { Answer } from "./step.ts";
 
@@ -52,15 +53,11 @@ export function findConstraints(
 }
 
 /** How the first value that breaks its schema does so, as a predicate. */
-export async function findBrokenConstraint(
+export function findBrokenConstraint(
   constraints: readonly Constraint[],
-): Promise<string | undefined> {
-  const { Validator } = await import("@cfworker/json-schema");
-  // The validator marks the schema, and knows no `undefined` or `Date`.
-  const copy = (value: unknown) => JSON.parse(JSON.stringify(value));
+): string | undefined {
   for (const { field, value, schema } of constraints) {
-    const { errors } = new Validator(copy(schema), "2020-12")
-      .validate(copy(value));
+    const errors = findSchemaErrors(value, schema);
     // The outer errors only say that something further in is wrong.
     const error = errors.find(({ keyword }) => !WRAPPERS.includes(keyword)) ??
       errors[0];
