@@ -9,7 +9,7 @@ import type { Shape } from "../../wire/shape.ts";
 import { REVISION_NAMES } from "../rpc/revisions.ts";
 import { isRunnable, LIST_KINDS, type ListName } from "./lists.ts";
 import { METHODS } from "./methods.ts";
-import { LOG_LEVEL, OBJECT, TEXT } from "./params.ts";
+import { having, LOG_LEVEL, OBJECT, TEXT } from "./params.ts";
 
 type Fields = Record<string, Shape>;
 
@@ -37,9 +37,14 @@ const listOf = (items: Shape): Shape => ({ type: "array", items });
 const STEPS: Record<string, Fields> = {
   progress: { progress: NUMBER, total: NUMBER, message: TEXT },
   log: { log: {}, level: LOG_LEVEL },
-  elicit: { elicit: { ...OBJECT, required: ["message"] }, as: NAME },
+  elicit: {
+    elicit: having({ message: TEXT }, {
+      requestedSchema: having({ type: { ...TEXT, enum: ["object"] } }),
+    }),
+    as: NAME,
+  },
   sample: {
-    sample: { ...OBJECT, required: ["messages", "maxTokens"] },
+    sample: having({ messages: listOf(OBJECT), maxTokens: COUNT }),
     as: NAME,
   },
   listRoots: { listRoots: FLAG, as: NAME },

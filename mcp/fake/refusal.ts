@@ -1,5 +1,6 @@
 import { findBrokenConstraint } from "../../fakes/script/check_reply.ts";
 import { stringifyExact, toData } from "../../wire/exact_json.ts";
+import { loadValidator } from "../../wire/json_schema.ts";
 import { RpcError } from "../rpc/message.ts";
 
 /** An error for which the client is to blame, and that `close()` reports. */
@@ -21,12 +22,16 @@ export function toJson(value: unknown): string {
 }
 
 /** How a value breaks a JSON Schema, as a predicate, if it does. */
-export function findSchemaBreak(
+export async function findSchemaBreak(
   value: unknown,
   schema: unknown,
 ): Promise<string | undefined> {
   const plain = JSON.parse(toJson({ value: value ?? null, schema }));
-  return findBrokenConstraint([{ field: "a value", ...plain }]).catch((e) => {
-    throw new ScriptError(`A schema cannot be applied: ${e.message}`);
-  });
+  await loadValidator();
+  try {
+    return findBrokenConstraint([{ field: "a value", ...plain }]);
+  } catch (cause) {
+    const { message } = cause as Error;
+    throw new ScriptError(`A schema cannot be applied: ${message}`, { cause });
+  }
 }

@@ -53,6 +53,10 @@ Deno.test("a mistake in a file is named with its line", async () => {
         "prompts:\n  - name: a\n",
         /line 2: script.prompts\[0\] must have one of result/,
       ],
+      [
+        `${WEATHER}    steps:\n      - elicit:\n          message:\n`,
+        /line 8: .*message must be a string, not empty/,
+      ],
       ["tools:\n", /script.tools must be an array, not empty/],
       ["tools: [", /Cannot read MCP script/],
       ["- a", /script must be an object/],
