@@ -107,11 +107,14 @@ function decodeInteraction(field: Field): McpInteraction {
   if (request.get("method") !== method) {
     named.fail("differs from the method in its message");
   }
+  const response = decodeResponse(field.get("response"));
+  // Written by hand, a request may well lack the id that a replay replaces anyway.
+  if (response && !request.has("id")) request.set("id", 0);
   return {
     method,
     request,
     events: field.get("events").items().map(decodeEvent),
-    response: decodeResponse(field.get("response")),
+    response,
     status: field.get("status").optional((f) => f.integer(200, 599)),
     failure: field.get("failure")
       .optional((f) => f.oneOf(["connection", "request"])),

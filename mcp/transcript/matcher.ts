@@ -84,6 +84,7 @@ export class Matcher {
         else params.delete("_meta");
       }
       rest.set("params", params);
+      if (!message.has("id")) rest.set("kind", "notification");
     }
     return canonicalJson(rest, this.#ignored, NO_IDS, NO_PATHS);
   }

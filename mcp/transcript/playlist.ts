@@ -32,6 +32,8 @@ export class Playlist {
   readonly #groups = new Map<string, Group>();
   /** The keys that hold a mask. */
   readonly #masked: string[];
+  /** What last stood for the masks. Trying these first spares a search of them all. */
+  #standIns: string[] = [];
   #due = 0;
 
   constructor(
@@ -87,8 +89,21 @@ export class Playlist {
 
   #findRedacted(request: RpcData): Group | undefined {
     const key = this.#matcher.redactedKey(request);
-    return this.#groups.get(key) ?? this.#groups.get(
-      this.#masked.find((recorded) => this.#matcher.fits(recorded, key))!,
-    );
+    const { replacement } = this.#matcher.redactor;
+    const guess = this.#standIns
+      .reduce((text, word) => text.replaceAll(word, replacement), key);
+    const group = this.#groups.get(key) ??
+      (this.#matcher.fits(guess, key) ? this.#groups.get(guess) : undefined);
+    if (group !== undefined) return group;
+    const found = this.#masked.find((one) => this.#matcher.fits(one, key));
+    if (found === undefined) return undefined;
+    const [first, ...pieces] = found.split(replacement);
+    let at = first.length;
+    this.#standIns = pieces.map((piece) => {
+      const word = key.slice(at, key.indexOf(piece, at + 1));
+      at += word.length + piece.length;
+      return word;
+    });
+    return this.#groups.get(found);
   }
 }
