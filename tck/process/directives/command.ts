@@ -1,0 +1,74 @@
+import { SIGNAL_NUMBERS } from "../../../runtime/interrupts.ts";
+import type { Entry } from "../format/entry.ts";
+import type { Action, Named, Plan, Stage } from "../format/plan.ts";
+import { readWords } from "../format/words.ts";
+import { Program } from "../run/program.ts";
+
+/** When each mode of command starts. Only `foreground` is waited for. */
+const MODES: Readonly<Record<string, Stage>> = {
+  foreground: "steps",
+  background: "background",
+  start: "steps",
+};
+
+const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+
+/** `cmd=MODE:NAME:[VAR=VALUE…] PROGRAM [ARGUMENT…] [<<TAG]`. */
+export function readCommand(entry: Entry, plan: Plan): Action {
+  const [mode, stage] = entry.choose("mode", MODES);
+  const named = plan.declare(entry, "command", stage, mode);
+  const words = readWords(entry);
+  const first = words.findIndex(({ source }) => !ASSIGNMENT.test(source));
+  if (first < 0) entry.fail("the command is missing");
+  const input = entry.block();
+  return {
+    stage,
+    about: named.name,
+    async run(run) {
+      const filled = words.map(({ template }) => run.fill(template));
+      const own = filled.slice(0, first).map((pair) => pair.split(/=(.*)/s));
+      const program = await Program.start(named, filled.slice(first), run, {
+        ...run.environment(),
+        ...Object.fromEntries(own),
+      });
+      if (input) program.child.write(run.fill(input));
+      // Many a server takes the end of its input as the order to stop.
+      if (mode !== "foreground") return;
+      program.child.end();
+      await program.finish();
+    },
+  };
+}
+
+/** Reads the name of a command that runs beside the steps. */
+export function referToBackground(entry: Entry, plan: Plan): Named {
+  const named = plan.refer(entry, "command");
+  if (named.variant !== "foreground") return named;
+  return entry.fail(
+    `"${named.name}" has ended by then: run it with cmd=background or cmd=start`,
+  );
+}
+
+/** Reads a signal's name, with or without `SIG`. */
+export function readSignal(text: string): string {
+  return `SIG${text.trim().toUpperCase().replace(/^SIG/, "")}`;
+}
+
+/** `stop=NAME[:signal=SIGNAL]`: signals a command, and waits for its end. */
+export function readStop(entry: Entry, plan: Plan): Action {
+  const { name } = referToBackground(entry, plan);
+  const { signal: [given] = ["TERM"] } = entry.modifiers({ signal: "value" });
+  const signal = readSignal(given);
+  if (!(signal in SIGNAL_NUMBERS)) {
+    entry.fail(`use one of ${Object.keys(SIGNAL_NUMBERS).join(", ")} to stop`);
+  }
+  return {
+    stage: "steps",
+    about: name,
+    run(run) {
+      const program = run.programs.get(name)!;
+      program.signal(signal);
+      return program.finish();
+    },
+  };
+}

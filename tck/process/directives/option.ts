@@ -1,0 +1,75 @@
+import { delimiter, resolve } from "node:path";
+import { isOnPath, platform, readEnvironment } from "../../../runtime/host.ts";
+import { lookUp } from "../../../wire/json.ts";
+import { preview } from "../../../wire/printable.ts";
+import type { Entry } from "../format/entry.ts";
+import type { Action, Plan } from "../format/plan.ts";
+import type { Directive } from "./mod.ts";
+
+interface Measure {
+  units: Readonly<Record<string, number>>;
+  max: number;
+  hint: string;
+}
+
+const TIME: Measure = {
+  units: { ms: 1, s: 1000, m: 60_000 },
+  max: 24 * 3_600_000,
+  hint: "a time such as 500ms, 10s or 2m, up to a day",
+};
+const SIZE: Measure = {
+  units: { b: 1, kib: 2 ** 10, mib: 2 ** 20 },
+  max: 2 ** 28,
+  hint: "a size such as 100B, 64KiB or 32MiB, up to 256MiB",
+};
+
+const OPTIONS: Readonly<Record<string, Directive>> = {
+  timeout: (entry, plan) => void (plan.timeoutMs = measure(entry, TIME)),
+  settle: (entry, plan) => void (plan.settleMs = measure(entry, TIME)),
+  "max-output": (entry, plan) =>
+    void (plan.maxOutputBytes = measure(entry, SIZE)),
+  env(entry) {
+    const name = entry.variable();
+    const value = entry.value();
+    return { stage: "files", run: (run) => run.env[name] = run.fill(value) };
+  },
+  "unset-env"(entry) {
+    const name = entry.variable();
+    return { stage: "files", run: (run) => run.env[name] = undefined };
+  },
+  "inherit-env"(entry) {
+    const name = entry.variable();
+    return {
+      stage: "files",
+      run: (run) => run.env[name] = readEnvironment()[name],
+    };
+  },
+  path(entry) {
+    const folder = entry.template(entry.field("folder"));
+    return {
+      stage: "files",
+      run: (run) =>
+        run.env.PATH = resolve(run.tmp, run.fill(folder)) + delimiter +
+          run.environment().PATH,
+    };
+  },
+  "needs-linux": (_, { needs }) =>
+    void needs.push(() => platform() !== "linux" && "needs Linux"),
+  needs(entry, { needs }) {
+    const program = entry.field("program");
+    needs.push(() => !isOnPath(program) && `needs ${program}`);
+  },
+};
+
+/** `option=NAME[:VALUE]`, which holds for the whole file. */
+export function readOption(entry: Entry, plan: Plan): Action | void {
+  return entry.choose("option", OPTIONS)[1](entry, plan);
+}
+
+function measure(entry: Entry, { units, max, hint }: Measure): number {
+  const text = entry.rest().trim();
+  const [, count, unit = ""] = /^(\d+(?:\.\d+)?) ?([a-z]+)$/i.exec(text) ?? [];
+  const value = Number(count) * (lookUp(units, unit.toLowerCase()) ?? NaN);
+  if (value > 0 && value <= max) return Math.ceil(value);
+  return entry.fail(`expected ${hint}, not ${preview(text, 40)}`);
+}

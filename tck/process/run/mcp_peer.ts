@@ -1,0 +1,76 @@
+import { isCassette } from "../../../cassette/is_cassette.ts";
+import type { Server } from "../../../mcp/rpc/peer.ts";
+import { serveHttp } from "../../../mcp/rpc/serve_http.ts";
+import { asObject, tryParseJson } from "../../../wire/json.ts";
+import {
+  bridgePath,
+  type PeerRequest,
+  type PeerSpec,
+  refuseSettings,
+  type StartPeer,
+} from "./peer.ts";
+import { openBridge } from "./stdio_bridge.ts";
+
+/** Serves a fake server's script or a transcript, on HTTP and on stdio at once. */
+export const start: StartPeer = async (run, spec) => {
+  const source = await open(spec);
+  const requests: PeerRequest[] = [];
+  const refusals: string[] = [];
+  const server: Server = (client, transport) => {
+    const peer = source.connect(client, transport);
+    return {
+      send(frame, route) {
+        requests.push(...decode(frame));
+        peer.send(frame, route);
+      },
+      close: (error) => peer.close(error),
+    };
+  };
+  const http = serveHttp(server, {
+    onRefusal: ({ message }) => refusals.push(message),
+  });
+  await http.listen({ port: spec.port });
+  const bridge = await openBridge(server, bridgePath(run.tmp, spec.name));
+  return {
+    requests: () => requests,
+    async close() {
+      await Promise.all([http.close(), bridge.close()]);
+      await source.close().catch(({ message }) => refusals.push(message));
+      if (refusals.length > 0) throw new Error(refusals.join("\n"));
+    },
+  };
+};
+
+async function open(
+  spec: PeerSpec,
+): Promise<{ connect: Server; close(): Promise<void> }> {
+  const { path, settings } = spec;
+  // A transcript has `interactions`, as a cassette does.
+  if (isCassette(path)) {
+    const { replayMcp } = await import("../../../mcp/transcript/replay_mcp.ts");
+    return replayMcp(path, {
+      allowUnplayed: "allow-unplayed" in settings,
+      match: { ignorePaths: settings["ignore-path"] },
+    });
+  }
+  refuseSettings(spec, ["allow-unplayed", "ignore-path"], "script");
+  const [{ fakeMcpServer }, { loadMcpScript }] = await Promise.all([
+    import("../../../mcp/fake/fake_server.ts"),
+    import("../../../mcp/fake/load_script.ts"),
+  ]);
+  return fakeMcpServer(await loadMcpScript(path));
+}
+
+/** The requests in a frame, less its notifications and responses. */
+function decode(frame: string): PeerRequest[] {
+  return [tryParseJson(frame)].flat().map(asObject)
+    .filter(({ method, id }) => method !== undefined && id !== undefined)
+    .map(({ method, params }) => {
+      const { _meta, ...own } = asObject(params);
+      const detail = typeof own.name === "string"
+        ? `${own.name}(${JSON.stringify(own.arguments ?? {})})`
+        : JSON.stringify(own);
+      const data = { method, params: asObject(params) };
+      return { text: `${method} ${detail}`, data, headers: {} };
+    });
+}

@@ -1,0 +1,93 @@
+import { indent } from "../../../fakes/explain.ts";
+import { printable } from "../../../wire/printable.ts";
+import type { ProcessTest } from "../find_tests.ts";
+import type { Problem, Run } from "./run.ts";
+
+const TAIL_LINES = 20;
+const LINE_LENGTH = 400;
+
+/** All that there is to say of a failure, with no secret in it. */
+export function describeFailure(
+  { path, rerun }: ProcessTest,
+  run: Run,
+  kept: boolean,
+): string {
+  const problems = run.problems.map(({ entry, message }) => {
+    const place = entry ? `:${entry.line}: ${cut(run.mask(entry.text))}` : "";
+    return `${path}${place}\n${indent(message)}`;
+  });
+  const shown = namesToShow(run, run.problems);
+  const fate = kept ? "" : " (removed; --keep-tmp keeps it)";
+  return printable(run.mask([
+    ...problems,
+    ...shown.map((name) => describeNamed(run, name, TAIL_LINES)),
+    `Temporary directory: ${run.tmp}${fate}`,
+    `Rerun: ${rerun}`,
+  ].join("\n")));
+}
+
+/** Everything that a run's commands, requests and peers did. */
+export function describeRun(run: Run): string {
+  const names = [...run.plan.names.keys()].filter((name) => hasRun(run, name));
+  return printable(
+    run.mask(names.map((n) => describeNamed(run, n, Infinity)).join("\n")),
+  );
+}
+
+function hasRun({ programs, responses, peers }: Run, name: string): boolean {
+  return programs.has(name) || responses.has(name) || peers.has(name);
+}
+
+/** What the problems are about, the last command, and all that ran beside it. */
+function namesToShow(run: Run, problems: readonly Problem[]): string[] {
+  const programs = [...run.programs.values()].map(({ named }) => named);
+  const about = problems.flatMap(({ about }) => about ?? []);
+  const last = about.some((name) => run.programs.has(name))
+    ? []
+    : programs.slice(-1);
+  const beside = programs.filter(({ variant }) => variant !== "foreground");
+  const names = [...about, ...[...last, ...beside].map(({ name }) => name)];
+  return [...new Set(names)].filter((name) => hasRun(run, name));
+}
+
+function describeNamed(run: Run, name: string, maxLines: number): string {
+  const quote = (label: string, text: string): string[] => {
+    if (text === "") return [];
+    const lines = run.mask(text).replace(/\r?\n$/, "").split(/\r?\n/);
+    const hidden = lines.length - maxLines;
+    return [
+      ...hidden > 0 ? [`(${hidden} earlier lines)`] : [],
+      ...lines.slice(-maxLines).map(cut),
+    ].map((line) => `  ${label} | ${line}`);
+  };
+  const title = `Step "${name}", line ${run.plan.names.get(name)!.entry.line}:`;
+  const program = run.programs.get(name);
+  if (program) {
+    return [
+      `${title} ${program.describe()}`,
+      ...quote("stdout", program.text("stdout")),
+      ...quote("stderr", program.text("stderr")),
+    ].join("\n");
+  }
+  const response = run.responses.get(name);
+  if (response) {
+    const headers = Object.entries(response.headers).map((h) => h.join(": "));
+    return [
+      `${title} status ${response.status}`,
+      ...quote("header", headers.join("\n")),
+      ...quote("body", response.body),
+    ].join("\n");
+  }
+  const requests = run.peers.get(name)!.requests();
+  return [
+    `${title} got ${requests.length} request${
+      requests.length === 1 ? "" : "s"
+    }`,
+    ...requests.flatMap(({ text }, at) => quote(`request ${at + 1}`, text))
+      .slice(-2 * maxLines),
+  ].join("\n");
+}
+
+function cut(line: string): string {
+  return line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line;
+}

@@ -1,0 +1,63 @@
+import { relative } from "node:path";
+import { Secrets } from "../../../cassette/redact/secrets.ts";
+import { replaceSpans } from "../../../cassette/redact/spans.ts";
+import { maskText } from "../../../fakes/mask.ts";
+import { readAnyFile, walkFiles } from "../../../runtime/temp_folder.ts";
+import type { Entry } from "../format/entry.ts";
+import type { Problem, Run } from "./run.ts";
+
+/** The secrets that a file declares, to be hidden and to be searched for. */
+export class SecretWatch {
+  readonly #declared: { name: string; entry: Entry; finder: Secrets }[] = [];
+  readonly #embedded = new Map<string, string>();
+
+  declare(name: string, value: string, entry: Entry): void {
+    const finder = new Secrets();
+    finder.add(value);
+    this.#declared.push({ name, entry, finder });
+  }
+
+  /** Excuses an embedded file, for as long as it stays as it was written. */
+  allow(path: string, text: string): void {
+    this.#embedded.set(path, text);
+  }
+
+  /** Hides the declared secrets, and anything shaped like a key. */
+  mask(text: string): string {
+    for (const { name, finder } of this.#declared) {
+      text = replaceSpans(text, finder.find(text), `[secret ${name}]`);
+    }
+    return maskText(text);
+  }
+
+  /** Searches all that a run put out, in every encoding that is known. */
+  findLeaks(run: Run): Problem[] {
+    if (this.#declared.length === 0) return [];
+    const leaks: Problem[] = [];
+    const search = (place: string, text: string, about?: string): void => {
+      for (const { name, entry, finder } of this.#declared) {
+        if (finder.find(text).length === 0) continue;
+        leaks.push({ entry, about, message: `$${name} appears in ${place}` });
+      }
+    };
+    for (const [name, program] of run.programs) {
+      for (const channel of ["stdout", "stderr"] as const) {
+        search(`the ${channel} of "${name}"`, program.text(channel), name);
+      }
+    }
+    for (const [name, { headers, body }] of run.responses) {
+      const text = [...Object.values(headers), body].join("\n");
+      search(`the response to "${name}"`, text, name);
+    }
+    for (const [name, wire] of run.wires) {
+      search(`what the socket "${name}" got`, wire.all().join("\n"));
+    }
+    for (const path of walkFiles(run.tmp)) {
+      const name = relative(run.tmp, path);
+      const text = readAnyFile(path);
+      if (text === this.#embedded.get(path)) continue;
+      search(`the file "${name}"`, `${name}\n${text}`);
+    }
+    return leaks;
+  }
+}
