@@ -34,7 +34,9 @@ export class Answers {
   ): Promise<JsonObject> {
     const { elicit, sample } = this.#options;
     const ask = <T>(answer: McpResponder<T>): T | Promise<T> =>
-      answer instanceof Function ? answer(params, signal) : answer;
+      typeof answer === "function"
+        ? Reflect.apply(answer, undefined, [params, signal])
+        : answer;
     if (method === "ping") return {};
     if (method === "roots/list" && this.roots) {
       const roots = this.roots

@@ -9,7 +9,6 @@ import {
   messagesOf,
   parseFrame,
   RpcError,
-  type RpcRequest,
 } from "../rpc/message.ts";
 import type { Peer, Route } from "../rpc/peer.ts";
 import { META } from "../rpc/revisions.ts";
@@ -24,6 +23,7 @@ import {
   type McpRequestOptions,
   TIMEOUT_MS,
 } from "./options.ts";
+import { Questions } from "./questions.ts";
 import type { Reach } from "./target.ts";
 
 /** Options for a request, with those that only the client itself uses. */
@@ -53,12 +53,14 @@ export class Connection {
   readonly inbox: Inbox = new Inbox();
   /** Why nothing more can be sent, once that is so. */
   ended?: Error;
+  /** Aborts when the client closes. */
+  readonly closing: AbortController = new AbortController();
   readonly #peer: Peer;
+  readonly #http: boolean;
   readonly #checker: Checker;
-  readonly #answers: Answers;
+  readonly #questions: Questions;
   readonly #options: McpClientOptions;
   readonly #pending = new Map<unknown, Pending>();
-  readonly #answering = new Map<unknown, AbortController>();
   /** What went wrong while no call was there to reject. */
   readonly #unseen: { violations: McpViolation[]; error?: unknown } = {
     violations: [],
@@ -72,8 +74,11 @@ export class Connection {
     answers: Answers,
     options: McpClientOptions,
   ) {
+    this.#http = transport === "http";
     this.#checker = checker;
-    this.#answers = answers;
+    this.#questions = new Questions(answers, (response) => {
+      this.#transmit(this.#approve(response));
+    });
     this.#options = options;
     this.#peer = server({
       send: (frame, route) => {
@@ -83,11 +88,14 @@ export class Connection {
           this.#fail(error); // A test's own callback threw.
         }
       },
-      fail: (id, error) => this.#pending.get(id)?.finish(error),
-      close: (error = new Error("The MCP server closed the connection")) => {
+      fail: (id, error) => this.#reject(this.#pending.get(id), error),
+      close: (error) => {
         if (this.ended) return;
-        this.ended = error;
-        this.#fail(error);
+        this.ended = error ?? new Error("The MCP server closed the connection");
+        this.#questions.cancelAll();
+        this.#fail(this.ended);
+        // A server may well be closed before its idle client.
+        if (!error) this.#forgive(this.ended);
       },
     }, transport);
   }
@@ -143,7 +151,7 @@ export class Connection {
     this.#transmit(this.#approve({ method, params }, unchecked));
   }
 
-  /** Sends text as it is, past the validator. */
+  /** Sends text as it is, however invalid. */
   sendRaw(frame: string): void {
     this.#checker.checkFrame("client", frame);
     this.#transmit(frame);
@@ -166,7 +174,8 @@ export class Connection {
   release(): Promise<void> {
     this.ended ??= new Error("Cannot use the MCP client: it is closed");
     for (const pending of this.#pending.values()) pending.finish(this.ended);
-    for (const controller of this.#answering.values()) controller.abort();
+    this.#questions.cancelAll();
+    this.closing.abort(this.ended);
     this.inbox.fail(this.ended);
     return this.#released ??= Promise.resolve(this.#peer.close());
   }
@@ -189,7 +198,7 @@ export class Connection {
   /** The frame of a message of the client's own, if it may be sent. */
   #approve(own: JsonObject, unchecked?: boolean): string {
     if (this.ended) {
-      if (this.#unseen.error === this.ended) this.#unseen.error = undefined;
+      this.#forgive(this.ended);
       throw this.ended;
     }
     const message = { jsonrpc: "2.0", ...own };
@@ -211,11 +220,14 @@ export class Connection {
   #receive(frame: string, route?: Route): void {
     this.#options.onFrame?.("server", frame);
     const value = parseFrame(frame);
-    const refused = this.#note(
-      value === undefined
-        ? this.#checker.checkFrame("server", frame)
-        : this.#checker.check("server", value),
-    );
+    let found = value === undefined
+      ? this.#checker.checkFrame("server", frame)
+      : this.#checker.check("server", value);
+    // A response on a stream of its own may overtake progress on the GET stream.
+    if (this.#http && route?.related === undefined) {
+      found = found.filter(({ rule }) => rule !== "progress");
+    }
+    const refused = this.#note(found);
     if (refused.length === 0) {
       for (const message of messagesOf(value)) this.#dispatch(message, route);
       return;
@@ -237,12 +249,21 @@ export class Connection {
     return (own ? [own] : [...this.#pending.values()]).filter((p) => p.awaited);
   }
 
-  #fail(error: unknown): void {
-    const failed = this.#awaited();
-    for (const pending of failed) pending.finish(error);
-    if (!this.inbox.fail(error) && failed.length === 0) {
+  /** Rejects calls and waiters, or if there are none keeps the error for later. */
+  #fail(error: unknown, calls: Pending[] = this.#awaited()): void {
+    for (const pending of calls) pending.finish(error);
+    if (!this.inbox.fail(error) && calls.length === 0) {
       this.#unseen.error ??= error;
     }
+  }
+
+  #reject(pending: Pending | undefined, error: Error): void {
+    pending?.finish(error);
+    if (pending?.awaited === false) this.#fail(error, []);
+  }
+
+  #forgive(error: Error): void {
+    if (this.#unseen.error === error) this.#unseen.error = undefined;
   }
 
   #dispatch(message: Json, route?: Route): void {
@@ -254,9 +275,10 @@ export class Connection {
       const thrown = new RpcError(error.code, text, error.data);
       // An error without an id may be about anything that was sent.
       if (own === undefined && id === null) this.#fail(thrown);
-      else own?.finish(thrown);
-    } else if (isRequest(message)) this.#answer(message);
-    else if (isNotification(message)) {
+      else this.#reject(own, thrown);
+    } else if (isRequest(message)) {
+      this.#questions.answer(message).catch((error) => this.#fail(error));
+    } else if (isNotification(message)) {
       this.#notice(message.method, asObject(message.params));
     }
   }
@@ -267,7 +289,7 @@ export class Connection {
       const { progressToken, ...progress } = params;
       this.#pending.get(progressToken)?.options.onProgress?.(progress);
     } else if (method === "notifications/cancelled") {
-      this.#answering.get(params.requestId)?.abort();
+      this.#questions.cancel(params.requestId);
       const ended = this.#pending.get(params.requestId);
       if (ended?.options.onAcknowledged) ended.finish(undefined, {});
     } else if (method === ACKNOWLEDGED) {
@@ -278,27 +300,5 @@ export class Connection {
       pending.awaited = false;
       pending.options.onAcknowledged(asObject(params.notifications));
     }
-  }
-
-  async #answer({ id, method, params }: RpcRequest): Promise<void> {
-    const controller = new AbortController();
-    const { signal } = controller;
-    this.#answering.set(id, controller);
-    const send = (outcome: JsonObject): void => {
-      if (signal.aborted || this.ended) return;
-      this.#transmit(this.#approve({ id, ...outcome }));
-    };
-    try {
-      const result = await this.#answers.answer(
-        method,
-        asObject(params),
-        signal,
-      );
-      send({ result });
-    } catch (error) {
-      if (error instanceof RpcError) send({ error: error.toJSON() });
-      else if (!signal.aborted) this.#fail(error);
-    }
-    this.#answering.delete(id);
   }
 }

@@ -64,7 +64,9 @@ async function callInRounds(
     const result = await connection.request(method, params, options);
     if (result.resultType !== "input_required") return result;
     const { inputRequests, requestState } = result;
-    const { signal = new AbortController().signal } = options;
+    const signal = AbortSignal.any(
+      [connection.closing.signal, ...options.signal ? [options.signal] : []],
+    );
     const given: [string, JsonObject][] = [];
     for (const [key, input] of Object.entries(asObject(inputRequests))) {
       const { method, params } = asObject(input) as RpcNotification;

@@ -9,6 +9,7 @@ import {
 } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import {
+  CODES,
   messagesOf,
   parseFrame,
   type RpcNotification,
@@ -40,6 +41,8 @@ import type { Schema } from "./vocabulary.ts";
 
 const OTHER = { client: "server", server: "client" } as const;
 const MAY_ASK = ["tools/call", "prompts/get", "resources/read"];
+const STATELESS = REVISIONS["2026-07-28"];
+const DISCOVER = "server/discover";
 const EMPTY: JsonObject = Object.freeze({});
 
 /** Follows one connection, and judges each frame by what came before. */
@@ -108,9 +111,10 @@ export class Checker {
     const { method, params = EMPTY } = request;
     const from = this.#from;
     const meta = metaOf(request);
+    const before = this.#revision;
     if (from === "client") {
       if (meta[META.protocolVersion] !== undefined) {
-        this.#revision = REVISIONS["2026-07-28"];
+        this.#revision = STATELESS;
         this.#capabilities.client = asObject(meta[META.clientCapabilities]);
       } else if (method === "initialize") {
         this.#enterSession(params.protocolVersion);
@@ -121,6 +125,8 @@ export class Checker {
     const use = this.#use("request", method, params);
     const session = !this.#revision.stateless;
     this.#ledgers[from].add({ request, meta, use }, session, this.#report);
+    // An older server may speak first, so a probe alone decides nothing.
+    if (method === DISCOVER) this.#revision = before;
   }
 
   #enterSession(version: unknown): void {
@@ -212,6 +218,11 @@ export class Checker {
     const entry = id === null
       ? undefined
       : this.#ledgers[OTHER[this.#from]].settle(response, this.#report);
+    const understood = error === undefined ||
+      asObject(error).code === CODES.unsupportedVersion;
+    if (entry?.use?.method === DISCOVER && understood) {
+      this.#revision = STATELESS;
+    }
     if (error !== undefined) {
       const method = entry?.request.method ?? "a request";
       this.#fits(this.#shapes.error, error, "error", "answered", method);
@@ -221,7 +232,7 @@ export class Checker {
   #result(entry: OpenRequest, value: Json): void {
     const { request: { method, params = EMPTY }, use } = entry;
     const result = asObject(value);
-    if (use && (method === "initialize" || method === "server/discover")) {
+    if (use && (method === "initialize" || method === DISCOVER)) {
       if (method === "initialize") this.#enterSession(result.protocolVersion);
       this.#capabilities.server = asObject(result.capabilities);
     }

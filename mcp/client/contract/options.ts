@@ -17,7 +17,7 @@ export interface McpSampleCall {
 }
 
 /** Options for {@linkcode mcpContract} and {@linkcode checkMcp}. */
-export interface McpContractOptions extends McpClientOptions {
+export interface McpContractOptions extends Omit<McpClientOptions, "logLevel"> {
   /** Calls to make, each as a case. @default [] */
   calls?: readonly McpSampleCall[];
   /** The cases that are expected to fail, with the reasons. @default {} */
@@ -26,8 +26,10 @@ export interface McpContractOptions extends McpClientOptions {
   timeoutMs?: number;
 }
 
+const { logLevel: _, ...SHARED } = CLIENT_CHECKS;
+
 export const CONTRACT_CHECKS: OptionChecks = {
-  ...CLIENT_CHECKS,
+  ...SHARED,
   calls: listOf(["{ name, arguments }", (call) => {
     const { name, arguments: args = {}, ...rest } = asObject(call);
     return typeof name === "string" && isObject(args) &&
