@@ -11,12 +11,8 @@ export function bodyStream(
   source: ChunkSource,
   signal: AbortSignal | undefined,
 ): ReadableStream<Uint8Array> {
-  let open = true;
   let abort: () => void;
-  const finish = () => {
-    open = false;
-    signal?.removeEventListener("abort", abort);
-  };
+  const finish = () => signal?.removeEventListener("abort", abort);
   return new ReadableStream<Uint8Array>({
     start(controller) {
       abort = () => {
@@ -30,10 +26,10 @@ export function bodyStream(
     async pull(controller) {
       try {
         const chunk = await source.next();
-        if (!open) return;
         if (chunk !== undefined) return controller.enqueue(chunk);
         controller.close();
       } catch (error) {
+        // This does nothing if the reader has cancelled or aborted meanwhile.
         controller.error(error);
       }
       finish();

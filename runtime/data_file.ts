@@ -3,6 +3,16 @@ import { type Keys, lineFinder } from "../wire/yaml/locate.ts";
 import { ParseError, parseYaml } from "../wire/yaml/parse_yaml.ts";
 import { cannotRead, readText, toPath } from "./read_text.ts";
 
+/** Usual causes of a parse error, which the parser's own words do not name. */
+const HINTS: readonly [sign: RegExp, cause: string][] = [
+  [/^<{7} /m, "the markers of a merge conflict"],
+  [/^```/m, "a Markdown fence"],
+  [
+    /^ *(?:- )?(?:[\w-]+ ?[:=]?)?\xa0/m,
+    "a no-break space where a space belongs",
+  ],
+];
+
 /** A parsed file that can say where its values stand. */
 export interface DataFile<T = unknown> {
   value: T;
@@ -36,7 +46,9 @@ export function parseDataFile(
     return { value: parse(text), lineOf: lineFinder(text) };
   } catch (cause) {
     const line = cause instanceof ParseError ? cause.line : undefined;
-    const reason = (cause as Error).message;
+    const hint = HINTS.find(([sign]) => sign.test(text))?.[1];
+    const reason = (cause as Error).message +
+      (hint ? `\nThe file has ${hint}` : "");
     throw new SyntaxError(cannotRead(noun, path, reason, line), { cause });
   }
 }

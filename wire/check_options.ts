@@ -17,7 +17,6 @@ type Leaf = Extract<OptionCheck, readonly unknown[]>;
 export function ofType(
   type: "boolean" | "function" | "number" | "object" | "string",
 ): Leaf {
-  // deno-lint-ignore valid-typeof
   return [
     `of type ${type}`,
     (value) => typeof value === type && value !== null,

@@ -18,7 +18,7 @@ export function isBodiless(status: number): boolean {
   return status === 204 || status === 205 || status === 304;
 }
 
-/** A response with the `url` and `redirected` that only `fetch` can give one. */
+/** A response with the `url`, `type` and `redirected` that only `fetch` can give one. */
 export function fetchedResponse(
   body: ResponseBody,
   init: ResponseInit,
@@ -42,6 +42,10 @@ export function fetchedResponse(
 
     override get url(): string {
       return this.#url;
+    }
+
+    override get type(): Response["type"] {
+      return "basic";
     }
 
     override get redirected(): boolean {

@@ -62,6 +62,9 @@ export function checkVersion(root: Field): void {
 function decodeInteraction(field: Field): Interaction {
   const request = field.get("request");
   const method = request.get("method").string();
+  if (!/^[A-Za-z][\w-]*$/.test(method)) {
+    request.get("method").expected("a method such as POST");
+  }
   const uri = request.get("uri");
   if (!URL.canParse(uri.string())) uri.expected("an absolute URL");
   return {

@@ -4,10 +4,13 @@ import { MAX_DEPTH, nestsDeeperThan } from "../../wire/json.ts";
 import type { Keys } from "../../wire/yaml/locate.ts";
 import { ParseError } from "../../wire/yaml/parse_yaml.ts";
 
+/** As in YAML, the line ends that a file was saved with are no part of its text. */
+const LINE_END = /\r\n?|\n/g;
+
 /** Parses TOML. Dates become their text. */
 export function parseToml(text: string): Data {
   try {
-    const table = parse(text, { maxDepth: MAX_DEPTH });
+    const table = parse(text.replace(LINE_END, "\n"), { maxDepth: MAX_DEPTH });
     // Dotted keys nest without counting towards the parser's limit.
     if (nestsDeeperThan(table, MAX_DEPTH)) {
       throw new ParseError(`tables nest more than ${MAX_DEPTH} deep`);
@@ -22,7 +25,7 @@ export function parseToml(text: string): Data {
 
 /** Finds the line at which the interaction that some keys lead into begins. */
 export function tomlLineFinder(text: string): (keys: Keys) => number {
-  const starts = text.split("\n").flatMap((line, i) =>
+  const starts = text.split(LINE_END).flatMap((line, i) =>
     /^\s*\[\[\s*interactions\s*\]\]/i.test(line) ? i + 1 : []
   );
   return ([, index]) => starts[index as number] ?? 1;

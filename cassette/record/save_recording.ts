@@ -47,6 +47,15 @@ export async function saveRecording(recording: Recording): Promise<boolean> {
     fingerprinter.redactor,
     fingerprinter.storedHeaders,
   );
+  const broken = redacted.http.findIndex(({ request }) =>
+    !URL.canParse(request.uri)
+  );
+  if (broken >= 0) {
+    throw new TypeError(
+      `Cannot save cassette "${path}": once redacted, request ${broken + 1} ` +
+        "has no valid URL\nChange redact.text or redact.secrets to leave one",
+    );
+  }
   const added = recording.stabilize
     ? await stabilize(redacted.http)
     : redacted.http;

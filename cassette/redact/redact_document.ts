@@ -1,4 +1,9 @@
-import type { Document, Extensible, Message } from "../format/document.ts";
+import type {
+  Document,
+  Extensible,
+  Frame,
+  Message,
+} from "../format/document.ts";
 import { headerFilter, type HeaderRules } from "./headers.ts";
 import { redactData } from "./redact_data.ts";
 import type { Redactor } from "./redactor.ts";
@@ -36,6 +41,18 @@ export async function redactDocument(
     headers: redactor.headers(keepReceived(response.headers)),
     body: await redactor.body(response.body),
   });
+  const redactFrames = async (frames: Frame[]): Promise<Frame[]> => {
+    // What the client sent is compared a frame at a time, so is not joined.
+    const replies = frames.filter(({ direction }) => direction === "recv");
+    const bodies = await redactor.messages(replies.map(({ body }) => body));
+    let next = 0;
+    return mapInTurn(frames, async (frame) => ({
+      ...await extended(frame),
+      body: frame.direction === "recv"
+        ? bodies[next++]
+        : await redactor.body(frame.body),
+    }));
+  };
   return {
     ...await extended(document),
     http: await mapInTurn(http, async ({ request, response, ...rest }) => ({
@@ -66,10 +83,7 @@ export async function redactDocument(
       protocol: socket.protocol && redactor.text(socket.protocol),
       close: socket.close &&
         { ...socket.close, reason: redactor.text(socket.close.reason) },
-      frames: await mapInTurn(socket.frames, async (frame) => ({
-        ...await extended(frame),
-        body: await redactor.body(frame.body),
-      })),
+      frames: await redactFrames(socket.frames),
     })),
   };
 }

@@ -181,10 +181,23 @@ export class Redactor {
         const spans = this.findKnown(texts[0]);
         return [replaceSpans(texts[0], spans, this.replacement)];
       }
-      return search(texts, kind, this.find).map((spans, i) =>
-        this.#rewrite(texts[i], spans.map((s) => keepingNumber(texts[i], s)))
-      );
+      return this.#texts(texts, kind);
     });
+  }
+
+  /** Redacts the messages of a socket, over which a secret may be split. */
+  async messages(bodies: readonly Body[]): Promise<Body[]> {
+    const texts = this.#texts(
+      bodies.map((body) => "text" in body ? body.text : ""),
+      "stream",
+    );
+    const redacted: Body[] = [];
+    for (const [i, body] of bodies.entries()) {
+      redacted.push(
+        "text" in body ? { ...body, text: texts[i] } : await this.body(body),
+      );
+    }
+    return redacted;
   }
 
   /** Redacts a request's body, which may be a form with files. */
@@ -232,6 +245,12 @@ export class Redactor {
 
   #isSecretPart(part: FormPart): boolean {
     return !isUpload(part) && this.isSecretField(part.name);
+  }
+
+  #texts(texts: string[], kind: TextKind): string[] {
+    return search(texts, kind, this.find).map((spans, i) =>
+      this.#rewrite(texts[i], spans.map((s) => keepingNumber(texts[i], s)))
+    );
   }
 
   #rewrite(text: string, spans: Span[]): string {

@@ -506,15 +506,22 @@ Deno.test("an abort right after the call rejects it, with the signal's reason", 
   await record(file.path, never, run);
   await replay(file.path, run);
   await replay(file.holding([{}, text("ok")]), run);
+  await replay(file.holding([{ uri: `${API}?key=1` }, text("ok")]), run);
+  file.holding([text("another")]);
+  await record(file.path, never, run, {
+    mode: "new_episodes",
+    allowUnplayed: true,
+  });
+  assert.match(file.read(), /name: AbortError/);
 });
 
 Deno.test("a replayed status has its text, and one out of range spoils no cassette", async () => {
   using file = scratch();
-  const { statusText } = await replay(
+  const { statusText, type } = await replay(
     file.holding([{}, { status: 429 }]),
     (fetch) => post(fetch, ""),
   );
-  assert.equal(statusText, "Too Many Requests");
+  assert.deepEqual([statusText, type], ["Too Many Requests", "basic"]);
   const odd = () =>
     Object.defineProperty(new Response("no"), "status", { value: 999 });
   const run = (fetch) => assert.rejects(fetch(API), /Cannot record status 999/);
@@ -534,4 +541,23 @@ Deno.test("an ignored host may name the default port, but is no URL", async () =
     openCassette(file.path, { ignoreHosts: [API] }),
     /ignoreHosts .* no scheme or path/,
   );
+});
+
+Deno.test("a stream that is let go at its last event is recorded as whole", async () => {
+  using file = scratch();
+  const chunk = {
+    choices: [{ index: 0, delta: { content: "Hi" }, finish_reason: "stop" }],
+  };
+  const events = `data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`;
+  await record(file.path, sse(events, never()), async (fetch) => {
+    const { body } = await post(
+      fetch,
+      {},
+      {},
+      "https://api.openai.com/v1/chat/completions",
+    );
+    for await (const _ of body) break;
+  });
+  assert.match(file.read(), /\[DONE\]/);
+  assert.doesNotMatch(file.read(), /failure/);
 });

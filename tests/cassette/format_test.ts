@@ -6,6 +6,9 @@ import zlib from "node:zlib";
 import fc from "fast-check";
 import { load } from "js-yaml";
 import { openCassette, readCassette } from "@rehearse/kit/cassette";
+import { readExchanges } from "../../cassette/recorded_exchanges.ts";
+import { readDataFile } from "../../runtime/data_file.ts";
+import { stringifyExact, toData } from "../../wire/exact_json.ts";
 import { API, post, record, replay, scratch } from "../support/cassettes.ts";
 
 const HAND_WRITTEN = `version: 1
@@ -367,4 +370,91 @@ Deno.test("bad input: an oversize file, a folder, and no file", async () => {
   await assert.rejects(readCassette(file.dir), /not a regular file/);
   fs.truncateSync(file.write(""), 2 ** 28 + 1);
   await assert.rejects(readCassette(file.path), /the limit is 256 MiB/);
+});
+
+Deno.test("TOML reads the same with any line end", async () => {
+  using file = scratch("tape.toml");
+  const lines = [
+    "[[interactions]]",
+    `request = { method = "GET", uri = "${API}" }`,
+    "[interactions.response]",
+    "status = 200",
+    'body_type = "text"',
+    'body_content = """',
+    "one",
+    'two\\r"""',
+  ];
+  for (const end of ["\n", "\r\n", "\r"]) {
+    const { http } = await readCassette(file.write(lines.join(end)));
+    assert.equal(http[0].responseBody.content, "one\ntwo\r");
+  }
+});
+
+Deno.test("bad input: a parse error names its usual cause", async () => {
+  using file = scratch();
+  for (
+    const [content, cause] of [
+      [`<<<<<<< HEAD\n${HAND_WRITTEN}=======\n`, /merge conflict/],
+      [`\`\`\`yaml\n${HAND_WRITTEN}\`\`\`\n`, /Markdown fence/],
+      [HAND_WRITTEN.replace(": 1", ":\xa01"), /no-break space/],
+      [HAND_WRITTEN.replace("POST", '""'), /line 4: .* must be a method/],
+    ]
+  ) await assert.rejects(readCassette(file.write(content)), cause);
+  assert.throws(() => readDataFile(`${file.path}.absent`), /no such file/);
+});
+
+Deno.test("bad input: a body that expands past the limit", async () => {
+  using file = scratch();
+  const megabyte = zlib.deflateRawSync(Buffer.alloc(2 ** 20), {
+    finishFlush: zlib.constants.Z_FULL_FLUSH,
+  });
+  // A frame header, then blocks that each repeat one byte 128 Ki times.
+  const zstd = `28b52ffd0038${"02001000".repeat(2100)}03001000`;
+  for (
+    const [coding, content] of [[
+      "deflate",
+      `${megabyte.toString("hex").repeat(257)}0300`,
+    ], ["zstd", zstd]]
+  ) {
+    file.holding([{}, {
+      headers: { "content-encoding": coding },
+      body: { type: "binary", content },
+    }]);
+    await assert.rejects(
+      openCassette(file.path),
+      /interaction 1: its body cannot be decompressed: .*(?:larger|256 MiB)/,
+    );
+  }
+});
+
+Deno.test("gRPC calls are read in the canonical shape", async () => {
+  using file = scratch();
+  const call = {
+    request: { method: "/a.B/C", body: { type: "binary", content: "0a" } },
+    response: { status_code: 5 },
+    json_debug: { n: 1 },
+  };
+  const { grpc } = await readCassette(
+    file.write(JSON.stringify({ grpc_interactions: [call] })),
+  );
+  assert.deepEqual(grpc, [{
+    method: "/a.B/C",
+    metadata: {},
+    requestBody: call.request.body,
+    statusCode: 5,
+    statusMessage: "OK",
+    responseMetadata: {},
+    responseBody: { type: "none" },
+    jsonDebug: { n: 1 },
+    recordedAt: "",
+  }]);
+});
+
+Deno.test("a long text keeps an emoji wherever it falls, and a bigint its digits", async () => {
+  using file = scratch();
+  const long = `a${"😀".repeat(40_000)}`;
+  await record(file.path, () => new Response(long), (fetch) => fetch(API));
+  const [{ response }] = await readExchanges(file.path);
+  assert.equal(new TextDecoder().decode(response.body), long);
+  assert.equal(stringifyExact(toData([2n ** 64n])), "[18446744073709551616]");
 });

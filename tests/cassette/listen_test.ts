@@ -131,3 +131,14 @@ Deno.test("rehearse serve records a cassette from its upstream, then replays it"
   assert.equal(misused.code, 2);
   assert.match(misused.stderr, /--api-key: .* is a cassette/);
 });
+
+Deno.test("a body that the upstream's fetch has decoded is not served as compressed", async () => {
+  using file = scratch();
+  const headers = { "content-encoding": "gzip" };
+  await using tape = await openCassette(file.path, {
+    mode: "all",
+    fetch: () => Promise.resolve(new Response("plain", { headers })),
+  });
+  const { url } = await tape.listen({ upstream: "https://api.example.com" });
+  assert.equal(await (await fetch(url)).text(), "plain");
+});

@@ -495,6 +495,7 @@ Deno.test("hundreds of secrets, short and long, are each found in a long body", 
         `Zq"${i}é`,
       ][i % 4],
   );
+  secrets.push("Zq!");
   const forms = [String, encodeURIComponent, (secret) => `100%${secret}`];
   const lines = secrets.flatMap((secret) => forms.map((form) => form(secret)));
   const { text } = await stored(

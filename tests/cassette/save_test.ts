@@ -8,6 +8,7 @@ import {
   withCassette,
 } from "@rehearse/kit/cassette";
 import { fakeModel } from "@rehearse/kit/fakes";
+import { replaceFile } from "../../runtime/replace_file.ts";
 import {
   API,
   never,
@@ -362,4 +363,38 @@ Deno.test("a test that changes directory saves where it opened", async () => {
     Deno.chdir("elsewhere");`;
   await new Deno.Command(Deno.execPath(), { args: ["eval", code] }).output();
   assert.match(file.read(), /content: ok/);
+});
+
+Deno.test("a file too large to read back, or a lock that cannot be made, saves nothing", async () => {
+  using file = scratch();
+  const { openSync } = fs;
+  try {
+    mock.method(fs, "openSync", (path, ...rest) => {
+      if (path.endsWith(".lock")) throw new Error("Read-only file system");
+      return openSync(path, ...rest);
+    });
+    await assert.rejects(
+      record(file.path, ok, (fetch) => fetch(API)),
+      /Cannot save cassette .*: Read-only/,
+    );
+    mock.method(fs, "writeSync", (_, bytes) => bytes.length);
+    const pieces = Array(257).fill("a".repeat(2 ** 20));
+    await assert.rejects(
+      replaceFile(file.path, pieces, undefined),
+      /limit of 256 MiB/,
+    );
+  } finally {
+    mock.restoreAll();
+  }
+  assert.deepEqual(fs.readdirSync(file.dir), []);
+});
+
+Deno.test("a rewriter that breaks a URL saves nothing", async () => {
+  using file = scratch();
+  const redact = { text: (text) => text.replace("example", "[name]") };
+  await assert.rejects(
+    record(file.path, ok, (fetch) => fetch(API), { redact }),
+    /request 1 has no valid URL/,
+  );
+  assert.deepEqual(fs.readdirSync(file.dir), []);
 });

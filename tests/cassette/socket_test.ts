@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import NodeSocket, { WebSocketServer } from "ws";
 import { openCassette, readCassette } from "@rehearse/kit/cassette";
-import { scratch } from "../support/cassettes.ts";
+import { json, scratch } from "../support/cassettes.ts";
 
 const KEY = "realtime-key-0123";
 
@@ -14,6 +14,11 @@ async function realtimeServer() {
     socket.on("message", (data, binary) => {
       if (String(data) === "bye") return socket.close(4001, `done ${KEY}`);
       if (String(data) === "drop") return socket.terminate();
+      if (String(data) === "split") {
+        return [KEY.slice(0, 9), KEY.slice(9)].forEach((delta) =>
+          socket.send(JSON.stringify({ delta }))
+        );
+      }
       for (const _ of [1, 2]) socket.send(data, { binary });
     });
   });
@@ -222,4 +227,79 @@ Deno.test("a connection matches where its URL was masked", async () => {
   file.write('ws_interactions: [{ uri: "wss://x.example/[FILTERED]/talk" }]');
   await using tape = await openCassette(file.path);
   await next(new tape.WebSocket("wss://x.example/session-1/talk"), "open");
+});
+
+const connecting = (file, connection) =>
+  file.write(
+    JSON.stringify({
+      ws_interactions: [{ uri: "wss://x.example/", ...connection }],
+    }),
+  );
+
+Deno.test("a socket closed while connecting hears nothing but one close", async () => {
+  using file = scratch();
+  connecting(file, {
+    frames: [{ direction: "recv", frame_type: "text", ...json(1) }],
+    close: { code: 1000 },
+  });
+  const tape = await openCassette(file.path);
+  const socket = new tape.WebSocket("wss://x.example/");
+  const heard = [];
+  socket.onopen = socket.onmessage = socket.onclose = ({ type }) =>
+    heard.push(type);
+  socket.close();
+  await tape.close();
+  assert.deepEqual(heard, ["close"]);
+});
+
+Deno.test("a frame that repeats the handshake's key matches", async () => {
+  using file = scratch();
+  connecting(file, {
+    frames: [{
+      direction: "send",
+      frame_type: "text",
+      ...json({ say: "[FILTERED]" }),
+    }],
+  });
+  await using tape = await openCassette(file.path);
+  const socket = new tape.WebSocket("wss://x.example/", {
+    headers: { "api-key": "key&0123456" },
+  });
+  await next(socket, "open");
+  socket.send('{"say":"key&0123456"}');
+});
+
+Deno.test("recording on a runtime with no WebSocket names the option", async () => {
+  using file = scratch();
+  await using tape = await openCassette(file.path, { mode: "all" });
+  const { WebSocket } = globalThis;
+  globalThis.WebSocket = undefined;
+  try {
+    assert.throws(
+      () => new tape.WebSocket("ws://127.0.0.1/"),
+      /Set the option WebSocket/,
+    );
+  } finally {
+    globalThis.WebSocket = WebSocket;
+  }
+});
+
+Deno.test("a secret split over frames stays off disk, and the frames replay", async () => {
+  using file = scratch();
+  await using server = await realtimeServer();
+  for (const mode of ["all", "none"]) {
+    await using tape = await openCassette(file.path, {
+      mode,
+      WebSocket: NodeSocket,
+    });
+    const socket = new tape.WebSocket(server.url, {
+      headers: { "api-key": KEY },
+    });
+    await next(socket);
+    socket.send("split");
+    await next(socket);
+    await next(socket);
+  }
+  assert.match(file.read(), /delta: "\[FILTERED\]"/);
+  assert.doesNotMatch(file.read(), /key-0123/);
 });

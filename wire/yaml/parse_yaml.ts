@@ -39,11 +39,14 @@ export class ParseError extends SyntaxError {
   }
 }
 
+/** Only a writer would ask which values a tag is for. */
+const { identify } = mergeTag;
+
 function keepingDigits(tag: ScalarTagDefinition<number>): ScalarTagDefinition {
   return defineScalarTag<unknown>(tag.tagName, {
     implicit: true,
     implicitFirstChars: tag.implicitFirstChars,
-    identify: () => false,
+    identify,
     resolve(source, explicit, name) {
       if (JSON_NUMBER.test(source)) return exactNumber(source);
       // No writer spells a number `09`, but Python's leaves that string bare.
@@ -71,7 +74,7 @@ const SCHEMA = CORE_SCHEMA.withTags(
     has: (map, key) => map.has(keyText(key)),
     keys: (map) => map.keys(),
     get: (map, key) => map.get(keyText(key)),
-    identify: () => false,
+    identify,
   }),
   // vcrpy has written these for plain strings and lists.
   { ...strTag, tagName: "tag:yaml.org,2002:python/unicode" },
