@@ -15,6 +15,7 @@ import {
   type McpInteraction,
   messagesIn,
 } from "../format/transcript.ts";
+import { Redactor } from "../redact/redactor.ts";
 import { restoreResponse } from "../replay/restore_response.ts";
 import { unwrapInvokeStream } from "./bedrock_invoke.ts";
 
@@ -29,7 +30,13 @@ export interface Recording extends Document {
 
 /** Reads any recording. Its credentials are still in it. */
 export async function loadRecording(path: string): Promise<Recording> {
-  const recording = await parseRecording(path);
+  const recording = await parseRecording(path).catch((error: Error) => {
+    // A parser's reason may quote a part of the file.
+    const at = error.message.indexOf(": ");
+    error.message = error.message.slice(0, at) +
+      new Redactor().text(error.message.slice(at));
+    throw error;
+  });
   for (const [i, interaction] of recording.http.entries()) {
     try {
       interaction.request = await decompressMessage(interaction.request);
@@ -45,9 +52,9 @@ export async function loadRecording(path: string): Promise<Recording> {
   return recording;
 }
 
-function parseRecording(path: string): Recording | Promise<Recording> {
+async function parseRecording(path: string): Promise<Recording> {
   const file = isToml(path) ? undefined : readText(path, "cassette");
-  if (file === undefined) return requireCassette(path);
+  if (file === undefined) return await requireCassette(path);
   const { value, lineOf } = parseDataFile(file.text, path, "cassette");
   return decodeFile(value, decodeRecording, { path, noun: "cassette", lineOf });
 }

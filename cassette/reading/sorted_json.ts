@@ -22,7 +22,12 @@ function sorted(data: Data, map?: FieldMap): Data {
   const fields = new Map<string, Data>();
   for (const key of [...data.keys()].sort()) {
     const inner = APPLICATION.test(key) ? undefined : map;
-    const value = inner ? inner(key, data.get(key)!) : data.get(key);
+    const given = data.get(key)!;
+    const value = inner === undefined
+      ? given
+      : Array.isArray(given)
+      ? given.map((item) => inner(key, item) ?? null)
+      : inner(key, given);
     if (value !== undefined) fields.set(key, sorted(value, inner));
   }
   return fields;

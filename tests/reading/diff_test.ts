@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { diffCassettes } from "../../cassette/reading/mod.ts";
+import { diffCassettes, readConversation } from "../../cassette/reading/mod.ts";
 import { root } from "../../scripts/project.ts";
 import {
   answered,
@@ -10,7 +10,9 @@ import {
   everywhere,
   folder,
   http,
+  KEY,
   MESSAGES,
+  RESPONSES,
   toolLoop,
   transcript,
   user,
@@ -231,5 +233,72 @@ Deno.test("git uses diff as a driver and as a text converter", async () => {
   assert.match(
     git(...driver, "diff", "--cached", "--", "-changed.yaml"),
     /Unmerged path -changed.yaml/,
+  );
+});
+
+Deno.test("diff sees the request fields that only one provider has", async () => {
+  const claude = async (block = {}, more = {}) => [
+    await answered(
+      MESSAGES,
+      askClaude([{ type: "text", text: "Q", ...block }], more),
+      "A",
+    ),
+  ];
+  assert.deepEqual(
+    await changed(claude(), claude({ cache_control: { type: "ephemeral" } })),
+    ['+           messages[0].content[0].cache_control={"type":"ephemeral"}'],
+  );
+  const responses = async (more) => [
+    await answered(RESPONSES, { model: "gpt-5", input: "Q", ...more }, "A"),
+  ];
+  for (
+    const [before, after] of [
+      [{ store: true }, { store: false }],
+      [{ metadata: { name: "a" } }, { metadata: { name: "b" } }],
+      [{ text: { verbosity: "low" } }, { text: { verbosity: "high" } }],
+      [{ reasoning: { summary: "auto" } }, {
+        reasoning: { summary: "detailed" },
+      }],
+      [{ input: "Q" }, { input: "Q\n" }],
+    ]
+  ) {
+    assert.equal(
+      (await changed(responses(before), responses(after))).length,
+      2,
+    );
+  }
+  const minted = (n) => ({
+    previous_response_id: `resp_${n}A1b2C3d4E5f6`,
+    tools: [{ type: "file_search", vector_store_ids: [`vs_${n}A1b2C3d4E5f6`] }],
+  });
+  assert.deepEqual(
+    await changed(
+      responses(minted(1)),
+      responses({ ...minted(2), user: null, include: [] }),
+    ),
+    [],
+  );
+});
+
+Deno.test("diff prints no key from a method, a date or a parser's message", async () => {
+  const odd = {
+    interactions: [{
+      ...http(CHAT, "a", "b", {}, { method: KEY }),
+      recorded_at: KEY,
+    }],
+    grpc_interactions: [{
+      request: { method: `/a/${KEY}` },
+      response: { status_code: 0 },
+    }],
+  };
+  using files = folder();
+  assert.doesNotMatch((await diff([], odd)).text, /A1b2/i);
+  assert.doesNotMatch(
+    JSON.stringify(await readConversation(files.write(odd))),
+    /A1b2/i,
+  );
+  await assert.rejects(
+    diff([], `interactions: !${KEY} a`),
+    ({ message }) => /line 1/.test(message) && !message.includes(KEY),
   );
 });

@@ -1,12 +1,16 @@
 import { decodeBytes } from "../../../wire/bytes.ts";
 import type { MediaPart, Part } from "../../../wire/conversation.ts";
 import type { Json } from "../../../wire/json.ts";
-import { describeBytes } from "../payloads.ts";
+import { contentOf } from "../../format/body.ts";
+import type { Interaction } from "../../format/document.ts";
+import { joinTexts } from "../join_texts.ts";
+import { describeBytes, objectOf } from "../payloads.ts";
 import { formatExchanges, type TextStyle } from "../show/format_text.ts";
 import type { ShownModelCall, ShownTraffic } from "../show/shown.ts";
-import { viewRecording } from "../show/view_recording.ts";
+import { type Source, viewRecording } from "../show/view_recording.ts";
 import { describeRepeat, listSettings } from "../show/words.ts";
 import { sortedJson } from "../sorted_json.ts";
+import { otherFields } from "./other_fields.ts";
 import { steadyJson, steadyText } from "./volatile.ts";
 
 type Exchange = ShownModelCall | ShownTraffic;
@@ -33,12 +37,14 @@ const STYLE: TextStyle = {
 
 /** A recording as text that stays the same while its conversation does. */
 export async function comparableText(path: string): Promise<string> {
-  const { shown } = await viewRecording(path);
-  return formatExchanges(shown.exchanges.map(steadyExchange), STYLE)
-    .join("\n\n");
+  const { shown, sources } = await viewRecording(path);
+  const steady = shown.exchanges.map((one, i) =>
+    steadyExchange(one, sources[i])
+  );
+  return formatExchanges(steady, STYLE).join("\n\n");
 }
 
-function steadyExchange(exchange: Exchange): Exchange {
+function steadyExchange(exchange: Exchange, { stored }: Source): Exchange {
   const failure = exchange.failure && steadyText(exchange.failure);
   if (exchange.kind !== "model") {
     const messages = exchange.messages
@@ -46,9 +52,11 @@ function steadyExchange(exchange: Exchange): Exchange {
     return { ...exchange, failure, messages };
   }
   const { turns, reply, error } = exchange;
+  const sent = String(contentOf((stored as Interaction).request.body));
   return {
     ...exchange,
     failure,
+    settings: { ...exchange.settings, ...otherFields(objectOf(sent)) },
     turns: turns.map((turn) =>
       "parts" in turn ? { ...turn, parts: steadyParts(turn.parts) } : turn
     ),
@@ -57,29 +65,30 @@ function steadyExchange(exchange: Exchange): Exchange {
   };
 }
 
-/** Where one text part ends and the next begins is a matter of chunking. */
 function steadyParts(parts: readonly Part[]): Part[] {
-  const joined: Part[] = [];
-  for (const part of parts.map(steadyPart)) {
-    const open = joined.at(-1);
-    if (part.type === "text" && open?.type === "text" && !open.citations?.[0]) {
-      joined[joined.length - 1] = { ...part, text: open.text + part.text };
-    } else if (part.type !== "text" || part.text !== "") joined.push(part);
-  }
-  return joined;
+  return joinTexts(parts).map(steadyPart);
+}
+
+/** White space at the end of a text is not printed, yet a replay misses on it. */
+function withVisibleEnd(text: string): string {
+  const kept = text.trimEnd();
+  if (kept === text) return text;
+  return `${kept} (then ${JSON.stringify(text.slice(kept.length))})`;
 }
 
 function steadyPart(part: Part): Part {
   const steady = (value: Json = null) =>
     JSON.parse(steadyJson(JSON.stringify(value)));
   switch (part.type) {
+    case "text":
+      return { ...part, text: withVisibleEnd(part.text) };
     case "toolCall":
       return { ...part, arguments: sortedJson(part.arguments) };
     case "toolResult":
       return {
         ...part,
         id: undefined,
-        text: sortedJson(part.text),
+        text: withVisibleEnd(sortedJson(part.text)),
         media: part.media?.map(steadyMedia),
       };
     case "media":

@@ -45,9 +45,10 @@ export async function viewRecording(path: string): Promise<View> {
   // Deltas are joined first, as a secret may be spread over several.
   const joined = recording.ws
     .map((socket) => ({ ...socket, frames: joinFrames(socket.frames) }));
+  const redactor = new Redactor();
   const { http, grpc, ws } = await redactDocument(
     { ...recording, ws: joined },
-    new Redactor(),
+    redactor,
     SHOWN_HEADERS,
   );
   const exchanges: ShownCassette["exchanges"] = [];
@@ -55,7 +56,7 @@ export async function viewRecording(path: string): Promise<View> {
   const history = new History();
   const begin = (source: Source) => ({
     number: sources.push(source),
-    recordedAt: source.stored.recordedAt || undefined,
+    recordedAt: redactor.text(source.stored.recordedAt) || undefined,
   });
 
   for (const interaction of http) {
@@ -64,7 +65,7 @@ export async function viewRecording(path: string): Promise<View> {
     const unanswered = response.failure?.during === "request";
     const base = {
       ...begin({ stored: interaction, codec: call?.codec }),
-      method: request.method.toUpperCase(),
+      method: redactor.text(request.method).toUpperCase(),
       url: request.uri,
       status: unanswered ? undefined : response.status,
       failure: describeFailure(response),
@@ -90,7 +91,7 @@ export async function viewRecording(path: string): Promise<View> {
     exchanges.push(shown);
   }
   for (const call of grpc) {
-    exchanges.push({ ...begin({ stored: call }), ...showGrpc(call) });
+    exchanges.push({ ...begin({ stored: call }), ...showGrpc(call, redactor) });
   }
   for (const [i, socket] of ws.entries()) {
     exchanges.push({
@@ -121,13 +122,14 @@ function describeFailure({ failure, cut }: StoredResponse): string | undefined {
 
 function showGrpc(
   { request, response, debug }: GrpcInteraction,
+  redactor: Redactor,
 ): Omit<ShownTraffic, "number"> {
   const { statusCode, statusMessage } = response;
   return {
     kind: "grpc",
-    method: request.method,
+    method: redactor.text(request.method),
     status: statusCode,
-    failure: statusCode === 0 ? undefined : new Redactor().text(statusMessage),
+    failure: statusCode === 0 ? undefined : statusMessage,
     messages: messagesOf("send", request.body).concat(
       messagesOf("recv", response.body),
       messagesOf("recv", debug),
