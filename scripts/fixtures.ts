@@ -11,6 +11,8 @@ import { runEntry } from "../cassette/manifest/run_entry.ts";
 import { READY_SCENARIOS } from "../cassette/manifest/scenarios/ready.ts";
 import { assertSnapshot } from "../cassette/snapshot.ts";
 import { fakeModel } from "../fakes/mod.ts";
+// It is loaded by path below, which the type checker would not follow.
+import type {} from "../rehearse.manifest.ts";
 import { SCENARIO_SCRIPTS } from "./scenario_scripts.ts";
 
 const LABEL = "Recorded from the fake model by scripts/fixtures.ts";

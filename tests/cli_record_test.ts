@@ -125,3 +125,21 @@ Deno.test("test:live saves nothing, and skips in CI and without keys", async () 
   assert.match(run.stdout, /2 passed, 0 failed/);
   assert.ok(!it.folder.has("cassettes"));
 });
+
+Deno.test("an error that a scenario leaves unhandled fails its entry alone", async () => {
+  await using it = await setUp(["Paris"]);
+  const [one] = JSON.parse(it.folder.read("rehearse.manifest.json")).entries;
+  const entries = [{ ...one, id: "stray", scenario: "stray" }, one];
+  it.folder.write(
+    "rehearse.manifest.mjs",
+    `export default { version: 1, entries: ${
+      JSON.stringify(entries)
+    }, scenarios: {
+      stray: ({ apiKey }) => new Promise(() => Promise.reject(new Error(apiKey))),
+    } }`,
+  );
+  const { code, stdout, stderr } = await it.record([]);
+  assert.equal(code, 1);
+  assert.match(stderr, /failed stray\n +\[FILTERED\]\n/);
+  assert.match(stdout, /1 recorded, 1 failed/);
+});

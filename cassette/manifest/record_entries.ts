@@ -1,4 +1,8 @@
 import {
+  divertStrayErrors,
+  type StrayErrors,
+} from "../../runtime/stray_errors.ts";
+import {
   checkOptions,
   ofType,
   type OptionChecks,
@@ -24,6 +28,24 @@ const CHECKS: OptionChecks = {
   signal: ofType("object"),
   onProgress: ofType("function"),
 };
+
+let diverted: StrayErrors | undefined;
+let recording = 0;
+
+/**
+ * An error that a scenario leaves unhandled would end the process, and print
+ * whatever key it holds. Runs that overlap share one diversion.
+ */
+async function withStrays<T>(
+  work: (strays: StrayErrors) => Promise<T>,
+): Promise<T> {
+  if (recording++ === 0) diverted = divertStrayErrors();
+  try {
+    return await work(diverted!);
+  } finally {
+    if (--recording === 0) diverted!.restore();
+  }
+}
 
 /** Records what the filters select, one entry after another. */
 export async function recordEntries(
@@ -58,7 +80,9 @@ export async function recordEntries(
       return { outcome, reason };
     }
     const values = readCredentials(entry, options.env) as string[];
-    const failure = await recordEntry(entry, scenario, values, options);
+    const failure = await withStrays((strays) =>
+      recordEntry(entry, scenario, values, options, strays)
+    );
     return failure === undefined
       ? { outcome: options.dryRun ? "passed" : "recorded" }
       : { outcome: "failed", reason: failure };

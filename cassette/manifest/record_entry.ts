@@ -1,3 +1,4 @@
+import type { StrayErrors } from "../../runtime/stray_errors.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import { printable } from "../../wire/printable.ts";
 import { wildcard } from "../../wire/wildcard.ts";
@@ -17,6 +18,7 @@ export async function recordEntry(
   scenario: Scenario,
   values: readonly string[],
   options: RecordOptions,
+  strays: StrayErrors,
 ): Promise<string | undefined> {
   const { timeoutMs = TIMEOUT_MS, dryRun } = options;
   const stopper = new AbortController();
@@ -50,14 +52,21 @@ export async function recordEntry(
   try {
     const settings = { mode: "rewrite", fetch, WebSocket, signal } as const;
     await runEntry(entry, given, settings, async (context, cassette) => {
-      await unlessAborted(signal, () => scenario(context));
+      await unlessAborted(
+        signal,
+        () =>
+          strays.blame(
+            (error) => stopper.abort(error),
+            () => scenario(context),
+          ),
+      );
       // Saving nothing would remove the recording that there is.
       if (requests === 0) throw new Error("The scenario made no request");
       if (dryRun) await cassette.discard();
     });
   } catch (error) {
-    const { redact } = optionsOf(entry, values);
-    const reason = new Redactor({ secrets: redact!.secrets }).text(
+    const { secrets, fields, query } = optionsOf(entry, values).redact!;
+    const reason = new Redactor({ secrets, fields, query }).text(
       describe(error),
     );
     return printable(reason.slice(0, MAX_REASON));

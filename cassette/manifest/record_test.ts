@@ -101,6 +101,7 @@ Deno.test("a failure's reason has its cause, and no secret or escape", async () 
         "\\u001b[2J: [FILTERED]",
       ],
       [`() => Promise.reject("No")`, "No"],
+      [`() => Promise.reject('{"pin":"1234"}')`, '{"pin":"[FILTERED]"}'],
       [`() => {}`, "The scenario made no request"],
       [`() => fetch("https://logs.test/")`, "The scenario made no request"],
       [`() => new Promise(() => {})`, "It took over 1 ms"],
@@ -109,7 +110,7 @@ Deno.test("a failure's reason has its cause, and no secret or escape", async () 
     using folder = project();
     const old = "interactions: []\n";
     folder.write("cassettes/a.yaml", old);
-    const options = { ignoreHosts: ["logs.test"] };
+    const options = { ignoreHosts: ["logs.test"], redact: { fields: ["pin"] } };
     const manifest = await withScenario(folder, code, { options });
     const timeoutMs = wanted.includes("ms") ? 1 : undefined;
     const settings = { env, fetch: answer, timeoutMs };
