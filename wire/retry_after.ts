@@ -20,7 +20,9 @@ export function parseRetryAfter(
   if (amount.test(milliseconds)) return Number(milliseconds);
   const value = headers.get("retry-after")?.trim() ?? "";
   if (amount.test(value)) return Number(value) * 1000;
+  // HTTP's asctime form names no zone, and would be read as local time.
+  const date = value.replace(/:\d\d \d{4}$/, "$& GMT");
   // `Date.parse` finds a date in almost anything, such as "-1".
-  const wait = value.endsWith(" GMT") ? Date.parse(value) - nowMs : NaN;
+  const wait = date.endsWith(" GMT") ? Date.parse(date) - nowMs : NaN;
   return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
 }

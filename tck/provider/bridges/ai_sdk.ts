@@ -106,11 +106,7 @@ export function aiSdkHarness(harness: AiSdkHarness): ProviderHarness {
 /** A model hands the headers on, for `generateText` to find the wait in. */
 function readHeaders(error: unknown): ErrorReport {
   const given = chainOf(error)[0]?.responseHeaders as Record<string, string>;
-  const headers = new Headers(given);
-  // HTTP's oldest form of date names no zone.
-  const date = headers.get("retry-after")?.replace(/:\d\d \d{4}$/, "$& GMT");
-  if (date) headers.set("retry-after", date);
-  return { retryAfterMs: parseRetryAfter(headers, Date.now()) };
+  return { retryAfterMs: parseRetryAfter(new Headers(given), Date.now()) };
 }
 
 function toOptions(
