@@ -155,9 +155,20 @@ async function stream(
     }
   } catch (error) {
     await flushed();
+    await received(response);
     throw error;
   }
   out.end();
+}
+
+/**
+ * Waits until an HTTP/2 client has read what was sent. A reset that arrives
+ * with the headers destroys the client's stream before anything listens to it,
+ * and the AWS SDK then waits on it for ever.
+ */
+function received(response: NodeResponse): Promise<unknown> | undefined {
+  const session = "stream" in response ? response.stream.session : undefined;
+  return session && new Promise((resolve) => session.ping(resolve));
 }
 
 function isGone(response: NodeResponse): boolean {
@@ -221,9 +232,11 @@ class ReceivedHeaders {
     return Array.isArray(value) ? value.join(", ") : value ?? null;
   }
 
-  *entries(): IterableIterator<[string, string]> {
-    for (const name of Object.keys(this.#values)) {
-      if (!name.startsWith(":")) yield [name, this.get(name)!];
+  entries(): IterableIterator<[string, string]> {
+    const entries: [string, string][] = [];
+    for (const name in this.#values) {
+      if (!name.startsWith(":")) entries.push([name, this.get(name)!]);
     }
+    return entries.values();
   }
 }

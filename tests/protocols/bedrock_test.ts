@@ -468,3 +468,18 @@ Deno.test("Bedrock embeds as Titan, Cohere and Nova do", async () => {
     assert.deepEqual([nova.embeddingType, nova.embedding.length], [type, 3072]);
   }
 });
+
+Deno.test("a reset within a buffered body fails the AWS SDK over HTTP/2", async () => {
+  for (const afterBytes of [0, 40]) {
+    await using model = fakeModel([
+      { text: "31 C", fault: { type: "reset", afterBytes } },
+    ]);
+    const { url: endpoint } = await model.listen();
+    const client = connect(model, { endpoint, requestHandler: undefined });
+    try {
+      await assert.rejects(converse(client), /NGHTTP2_INTERNAL_ERROR/);
+    } finally {
+      client.destroy();
+    }
+  }
+});
