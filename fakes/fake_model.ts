@@ -16,7 +16,7 @@ import { findUnknownName } from "./check_names.ts";
 import { indent, listSome } from "./explain.ts";
 import { maskText } from "./mask.ts";
 import type { FakeModelOptions } from "./options.ts";
-import { type Attempt, type Incoming, Provider } from "./provider.ts";
+import { type Incoming, Provider } from "./provider.ts";
 import type { ReceivedRequest } from "./received_request.ts";
 import { findOptionsFlaw, findScriptFlaw } from "./script/check_script.ts";
 import { describeFlaw } from "./script/flaw.ts";
@@ -93,7 +93,7 @@ class Model {
   readonly provider: Provider;
   readonly #options: FakeModelOptions;
   /** The attempts that `onRequest` has not been told of. */
-  readonly #open = new Set<Attempt>();
+  readonly #open = new Map<Transfer, ReceivedRequest>();
   readonly #listeners: Promise<Listener>[] = [];
   /** Read now, as the global may be about to become this model's own. */
   readonly #platformFetch: Fetch = globalThis.fetch;
@@ -149,23 +149,25 @@ class Model {
   ): Promise<[Transfer, Delivery]> {
     const { clock = systemClock, onRequest } = this.#options;
     const exchange = await this.provider.open(incoming);
-    const transfer = new Transfer(client, {
+    const transfer: Transfer = new Transfer(client, {
       clock,
       keepAlive,
-      onEnd: onRequest && (() => this.#finish(attempt)),
+      onEnd: onRequest && (() => this.#finish(transfer)),
     });
     const attempt = this.provider.receive(incoming, exchange, transfer);
-    this.#open.add(attempt);
+    this.#open.set(transfer, attempt.request);
     if (this.#released) transfer.close();
     return [transfer, await this.provider.answer(attempt)];
   }
 
-  #finish(attempt: Attempt): void {
-    if (!this.#open.delete(attempt)) return;
+  #finish(transfer: Transfer): void {
+    const request = this.#open.get(transfer);
+    if (request === undefined) return;
+    this.#open.delete(transfer);
     try {
-      this.#options.onRequest?.(attempt.request);
+      this.#options.onRequest?.(request);
     } catch (cause) {
-      const reason = printable(maskText(String(cause), attempt.request.raw));
+      const reason = printable(maskText(String(cause), request.raw));
       this.provider.report(`onRequest threw ${reason}`, cause);
     }
   }
@@ -194,9 +196,9 @@ class Model {
   }
 
   async #release(): Promise<void> {
-    for (const attempt of this.#open) {
-      attempt.transfer.close();
-      this.#finish(attempt);
+    for (const transfer of this.#open.keys()) {
+      transfer.close();
+      this.#finish(transfer);
     }
     for (const result of await Promise.allSettled(this.#listeners)) {
       if (result.status === "fulfilled") await result.value.close();

@@ -1,3 +1,4 @@
+import { rememberLast } from "./remember_last.ts";
 import type { Target } from "./route.ts";
 
 /** One provider's way of speaking a protocol. Codecs add their own data. */
@@ -8,6 +9,8 @@ export interface Dialect {
   hosts?: RegExp;
   /** Knows its client by path or headers, where the host says nothing. */
   client?: (target: Target) => boolean;
+  /** Model names that no other provider uses, which tell it on our socket. */
+  models?: RegExp;
 }
 
 /** How to choose when the host should not, or cannot. */
@@ -18,16 +21,25 @@ export interface DialectChoice {
   listening?: boolean;
 }
 
+const ownerAmong = rememberLast((dialects: readonly Dialect[]) =>
+  rememberLast((hostname: string) =>
+    dialects.find(({ hosts }) => hosts?.test(hostname))
+  )
+);
+
 /** The dialect for a target, from a list that starts with the protocol's own. */
 export function pickDialect<D extends Dialect>(
   dialects: readonly D[],
   target: Target,
   { name, listening }: DialectChoice = {},
+  model: string = "",
 ): D {
-  const { hostname } = target.url;
-  return dialects.find((dialect) => dialect.name === name) ??
-    dialects.find(({ hosts }) => hosts?.test(hostname)) ??
+  const named = name && dialects.find((dialect) => dialect.name === name);
+  if (named) return named;
+  return ownerAmong(dialects)(target.url.hostname) as D | undefined ??
     dialects.find(({ client }) => client?.(target)) ??
-    (listening ? undefined : dialects.find(({ hosts }) => !hosts)) ??
+    dialects.find(({ hosts, models }) =>
+      listening ? models?.test(model) : !hosts
+    ) ??
     dialects[0];
 }

@@ -2,7 +2,14 @@ import { type Bytes, toBytes, toText } from "./bytes.ts";
 import type { Call, Codec, DecodedReply } from "./codec.ts";
 import { type DialectChoice, pickDialect } from "./dialect.ts";
 import { decodeEvents, detectFraming } from "./framing/mod.ts";
-import { type Json, MAX_DEPTH, nestsDeeperThan, tryParseJson } from "./json.ts";
+import {
+  asObject,
+  asString,
+  type Json,
+  MAX_DEPTH,
+  nestsDeeperThan,
+  tryParseJson,
+} from "./json.ts";
 import { Memory } from "./memory.ts";
 import { type ProtocolName, recognise } from "./protocols.ts";
 import type { Target } from "./route.ts";
@@ -29,14 +36,16 @@ export async function openExchange(
   const found = recognise(target);
   if (found === undefined) return undefined;
   const codec = await found.protocol.load();
+  const body = parseBody(content);
+  const model = asString(asObject(body).model);
   const call: Call = {
     method: target.method,
     url: target.url,
     headers: target.headers,
     operation: found.route.operation,
     params: found.route.params,
-    dialect: pickDialect(codec.dialects, target, options),
-    body: parseBody(content),
+    dialect: pickDialect(codec.dialects, target, options, model),
+    body,
     content,
     memory: options.memory ?? new Memory(),
   };

@@ -73,5 +73,8 @@ export const MAX_DEPTH = 256;
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  return Object.values(value).some((item) => nestsDeeperThan(item, levels - 1));
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (nestsDeeperThan(item, levels - 1)) return true;
+  }
+  return false;
 }

@@ -14,9 +14,12 @@ export class Memory {
 
   /** A fresh id: `prefix`, then `length` characters of `alphabet`. */
   id(prefix: string, length: number, alphabet: string = ALPHANUMERIC): string {
-    let id = prefix;
-    while (length-- > 0) id += alphabet[this.#random() * alphabet.length | 0];
-    return id;
+    // Adding characters one by one would keep a string for each of them.
+    const codes = new Array<number>(length);
+    for (let i = 0; i < length; i++) {
+      codes[i] = alphabet.charCodeAt(this.#random() * alphabet.length | 0);
+    }
+    return prefix + String.fromCharCode(...codes);
   }
 
   /** A fresh id in the form of a version 4 UUID. */
@@ -26,7 +29,7 @@ export class Memory {
   }
 
   /** Issues a signature for reasoning, by default a fresh one in base64. */
-  sign(text: string, signature: string = this.id("Eq", 62)): string {
+  sign(text: string, signature: string = this.#mintSignature()): string {
     this.table<string>("signatures").set(signature, text);
     return signature;
   }
@@ -36,10 +39,29 @@ export class Memory {
     return this.table<string>("signatures").get(signature);
   }
 
+  /** Whether a signature is a fresh one of ours, but cut, extended or edited. */
+  isDamaged(signature: string): boolean {
+    const ends = this.table("signature-ends");
+    return this.signed(signature) === undefined &&
+      endsOf(signature).some((end) => ends.has(end));
+  }
+
   /** A codec's own records, under a name such as `openai/files`. */
   table<T>(name: string): Map<string, T> {
     let table = this.#tables.get(name);
     if (table === undefined) this.#tables.set(name, table = new Map());
     return table as Map<string, T>;
   }
+
+  #mintSignature(): string {
+    const signature = this.id("Eq", 62);
+    const ends = this.table("signature-ends");
+    for (const end of endsOf(signature)) ends.set(end, true);
+    return signature;
+  }
+}
+
+/** Each is too long for a signature from elsewhere to share it by chance. */
+function endsOf(signature: string): string[] {
+  return [signature.slice(0, 24), signature.slice(-24)];
 }

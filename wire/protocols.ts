@@ -7,8 +7,9 @@ import { loadValidator } from "./json_schema.ts";
 import { ROUTES as MISTRAL } from "./mistral_conversations/routes.ts";
 import { ROUTES as CHAT } from "./openai_chat/routes.ts";
 import { ROUTES as RESPONSES } from "./openai_responses/routes.ts";
+import { rememberLast } from "./remember_last.ts";
 import {
-  matchRoute,
+  matchPath,
   type Route,
   type RoutePattern,
   type Target,
@@ -63,12 +64,21 @@ export const PROTOCOLS: readonly Protocol[] = [
   protocol("openai-chat", CHAT, () => import("./openai_chat/mod.ts")),
 ];
 
+/** Every route that a path fits. A client asks for one over and over. */
+const routesAt = rememberLast((pathname: string) =>
+  PROTOCOLS.flatMap((protocol) =>
+    protocol.routes.flatMap((pattern) => {
+      const route = matchPath(pattern, pathname);
+      return route ? { pattern, found: { protocol, route } } : [];
+    })
+  )
+);
+
 /** The protocol and route of a request, if it is one that we know. */
 export function recognise(
   target: Target,
 ): { protocol: Protocol; route: Route } | undefined {
-  for (const protocol of PROTOCOLS) {
-    const route = matchRoute(protocol.routes, target);
-    if (route !== undefined) return { protocol, route };
-  }
+  return routesAt(target.url.pathname).find(({ pattern: { method, when } }) =>
+    method === target.method && when?.(target) !== false
+  )?.found;
 }

@@ -24,21 +24,18 @@ export interface RoutePattern {
   when?: (target: Target) => boolean;
 }
 
-/** The first route of a table that fits the target. */
-export function matchRoute(
-  patterns: readonly RoutePattern[],
-  target: Target,
+/** The route that a pattern gives a path, if the path fits. */
+export function matchPath(
+  { path, operation }: RoutePattern,
+  pathname: string,
 ): Route | undefined {
-  const { pathname } = target.url;
-  for (const { method, path, operation, when } of patterns) {
-    const match = method === target.method ? path.exec(pathname) : null;
-    if (match === null || when?.(target) === false) continue;
-    const params: Record<string, string> = {};
-    for (const [name, value] of Object.entries(match.groups ?? {})) {
-      if (value !== undefined) params[name] = percentDecode(value);
-    }
-    return { operation, params };
+  const match = path.exec(pathname);
+  if (match === null) return undefined;
+  const params: Record<string, string> = {};
+  for (const [name, value] of Object.entries(match.groups ?? {})) {
+    if (value !== undefined) params[name] = percentDecode(value);
   }
+  return { operation, params };
 }
 
 /** Decodes percent escapes, leaving text with a broken one as it is. */

@@ -1,5 +1,6 @@
 import type { Call } from "./codec.ts";
 import type { Dialect } from "./dialect.ts";
+import { rememberLast } from "./remember_last.ts";
 import type { Rule, RuleInfo, Violation } from "./rule.ts";
 import {
   findProblems,
@@ -62,17 +63,15 @@ const KINDS: Record<ProblemKind, Pick<RuleInfo, "name" | "refuses" | "fix">> = {
 export function shapeRules<D extends Dialect>(
   { prefix, shapeOf, refuse, ...scope }: ShapeRulesOptions<D>,
 ): Rule<D>[] {
-  const passes = new WeakMap<Call<D>, ReturnType<typeof findProblems>>();
+  const problemsOf = rememberLast((call: Call<D>) =>
+    findProblems(call.body, shapeOf(call))
+  );
   return Object.entries(KINDS).map(([kind, info]) => ({
     ...info,
     ...scope,
     name: `${prefix}/${info.name}`,
     check(call: Call<D>): Violation | undefined {
-      let problems = passes.get(call);
-      if (problems === undefined) {
-        passes.set(call, problems = findProblems(call.body, shapeOf(call)));
-      }
-      const problem = problems[kind as ProblemKind];
+      const problem = problemsOf(call)[kind as ProblemKind];
       const violation = problem && refuse(problem, call);
       return violation && { path: problem.path, ...violation };
     },

@@ -33,7 +33,8 @@ const BODILESS = [204, 205, 304];
 
 /** Carries one {@linkcode Delivery} to one client, and sees how that ends. */
 export class Transfer {
-  readonly #client: { readonly signal?: AbortSignal | null };
+  /** Let go once it can change nothing, as it holds the whole connection. */
+  #client?: { readonly signal?: AbortSignal | null };
   readonly #options: TransferOptions;
   #state: TransferState = "pending";
   #during: "request" | "body" = "request";
@@ -98,6 +99,7 @@ export class Transfer {
         status,
         headers,
       });
+      this.#client = undefined;
     } else response = new Response(this.#stream(delivery), { status, headers });
     return withUrl(response, url);
   }
@@ -186,7 +188,7 @@ export class Transfer {
 
   /** Throws if the client has gone, and otherwise listens for it going. */
   #watch(): void {
-    const { signal } = this.#client;
+    const signal = this.#client?.signal;
     if (!signal) return;
     if (signal.aborted) {
       this.#end("aborted");
@@ -206,6 +208,7 @@ export class Transfer {
     if (this.#state !== "pending" && this.#state !== "unread") return;
     this.#state = state;
     this.#unwatch?.();
+    if (state === "answered") this.#client = undefined;
     this.#unwatch = this.#failBody = undefined;
     this.#options.onEnd?.();
   }

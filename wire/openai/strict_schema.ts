@@ -1,6 +1,7 @@
 import type { Call } from "../codec.ts";
 import type { ModelRequest } from "../conversation.ts";
 import { childPath, isObject, type Json } from "../json.ts";
+import { rememberLast } from "../remember_last.ts";
 import type { Rule, RuleInfo, Violation } from "../rule.ts";
 import {
   findSchemaFaults,
@@ -122,17 +123,13 @@ function violationsOf(sites: readonly SchemaSite[]): Violations {
 export function schemaRules(
   { prefix, sitesOf, dialects }: SchemaRulesOptions,
 ): Rule[] {
-  const passes = new WeakMap<Call, Violations>();
+  const violations = rememberLast((call: Call, request: ModelRequest) =>
+    violationsOf(sitesOf(call, request))
+  );
   return Object.entries(RULES).map(([kind, info]) => ({
     ...info,
     dialects,
     name: `${prefix}/${info.name}`,
-    check(call: Call, request: ModelRequest): Violation | undefined {
-      let found = passes.get(call);
-      if (found === undefined) {
-        passes.set(call, found = violationsOf(sitesOf(call, request)));
-      }
-      return found[kind];
-    },
+    check: (call, request) => violations(call, request)[kind],
   }));
 }

@@ -102,6 +102,8 @@ const mistral: ChatDialect = {
   name: "mistral",
   hosts: /(^|\.)mistral\.ai$/,
   client: agent(/mistral/i),
+  models:
+    /^open-mi[sx]tral-|^(?:mi[sx]|minis|magis|codes|devs|pix|vox)tral-(?:\w+-)?(?:latest|\d{4})$/,
   replyId: hex("", 32),
   callId: mixed("", 9),
   headers: header("mistral-correlation-id", uuid()),
@@ -167,6 +169,7 @@ const deepseek: ChatDialect = {
   name: "deepseek",
   hosts: /(^|\.)deepseek\.com$/,
   client: agent(/deepseek/i),
+  models: /^deepseek-(?:chat|reasoner)$/,
   replyId: uuid(),
   callId: mixed("call_00_", 24),
   headers: header("x-ds-trace-id", hex("", 32)),

@@ -3,6 +3,7 @@ import type { ModelRequest, ToolCallPart, Turn } from "../conversation.ts";
 import { asArray, asObject, asString } from "../json.ts";
 import { refuseProblem } from "../openai/problems.ts";
 import { brokenRounds, firstRepeat, type Round } from "../pairing.ts";
+import { rememberLast } from "../remember_last.ts";
 import type { Rule } from "../rule.ts";
 import { partsOfType } from "../turns.ts";
 import type { ChatDialect } from "./dialect.ts";
@@ -13,21 +14,14 @@ import { eachMessage, messageIndex } from "./messages.ts";
 const PAIRING_HOSTS = [...OPENAI_HOSTS, "deepseek"];
 const MAX_ID_LENGTH = 40;
 
-const rounds = new WeakMap<ModelRequest, Round[]>();
-
 /** The broken rounds. Legacy functions have no ids, and need not pair up. */
-function roundsOf(request: ModelRequest): Round[] {
-  let found = rounds.get(request);
-  if (found === undefined) {
-    found = brokenRounds(request.turns).map((round) => ({
-      ...round,
-      unanswered: round.unanswered.filter(({ id }) => id !== undefined),
-      orphans: round.orphans.filter(({ id }) => id !== undefined),
-    }));
-    rounds.set(request, found);
-  }
-  return found;
-}
+const roundsOf = rememberLast(({ turns }: ModelRequest): Round[] =>
+  brokenRounds(turns).map((round) => ({
+    ...round,
+    unanswered: round.unanswered.filter(({ id }) => id !== undefined),
+    orphans: round.orphans.filter(({ id }) => id !== undefined),
+  }))
+);
 
 function makesCalls(turn: Turn | undefined): boolean {
   return turn?.parts.some(({ type }) => type === "toolCall") === true;

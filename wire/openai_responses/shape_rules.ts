@@ -1,5 +1,6 @@
 import { asObject, isObject, lookUp } from "../json.ts";
 import { refuseProblem } from "../openai/problems.ts";
+import { rememberLast } from "../remember_last.ts";
 import type { Rule, Violation } from "../rule.ts";
 import type { Problem, Shape } from "../shape.ts";
 import { shapeRules } from "../shape_rules.ts";
@@ -18,22 +19,14 @@ const MOVED = {
   response_format: "text.format",
 };
 
-const typedCalls = new WeakMap<ResponsesCall, ResponsesCall>();
-
 /** The call with a `type` on every item, since shapes are chosen by it. */
-function typed(call: ResponsesCall): ResponsesCall {
-  let known = typedCalls.get(call);
-  if (known !== undefined) return known;
-  known = call;
-  if (isObject(call.body)) {
-    const body = { ...call.body };
-    if (Array.isArray(body.input)) body.input = body.input.map(withType);
-    if (Array.isArray(body.items)) body.items = body.items.map(withType);
-    known = { ...call, body };
-  }
-  typedCalls.set(call, known);
-  return known;
-}
+const typed = rememberLast((call: ResponsesCall): ResponsesCall => {
+  if (!isObject(call.body)) return call;
+  const body = { ...call.body };
+  if (Array.isArray(body.input)) body.input = body.input.map(withType);
+  if (Array.isArray(body.items)) body.items = body.items.map(withType);
+  return { ...call, body };
+});
 
 function shapeOf({ dialect, operation, body }: ResponsesCall): Shape {
   if (operation.startsWith("conversations.")) return SHAPES[operation];
