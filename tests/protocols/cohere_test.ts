@@ -252,3 +252,18 @@ Deno.test("Cohere's compatibility API lists models as OpenAI does", async () => 
   );
   assert.equal((await response.json()).object, "list");
 });
+
+Deno.test("Cohere's SDK hands a stream's failure over as its last event", async () => {
+  await using model = fakeModel([
+    { text: "One two", fault: { type: "streamError" } },
+  ]);
+  const stream = await connect(model).v2.chatStream({
+    model: "command-a-03-2025",
+    messages: [{ role: "user", content: "Count" }],
+  });
+  const { type, delta } = (await Array.fromAsync(stream)).at(-1);
+  assert.deepEqual(
+    [type, delta.finishReason, delta.error],
+    ["message-end", "ERROR", "service unavailable"],
+  );
+});

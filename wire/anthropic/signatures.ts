@@ -16,12 +16,12 @@ export function signThinking(
   return memory.sign(text, given || undefined);
 }
 
-/** Whether thinking came back unsigned, or with other text than was signed. */
+/** Whether thinking came back without its signature, or with other text. */
 export function isAltered(
   memory: Memory,
   { text, signature }: ReasoningPart,
 ): boolean {
-  if (!signature) return true;
+  if (!signature || memory.isDamaged(signature)) return true;
   // What was sent without its text has none to compare.
   return (memory.signed(signature) || text) !== text &&
     !memory.table(SHARED).has(signature);

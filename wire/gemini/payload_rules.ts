@@ -1,4 +1,5 @@
 import type { Call } from "../codec.ts";
+import type { JsonObject } from "../json.ts";
 import type { Rule, Violation } from "../rule.ts";
 import type { Problem } from "../shape.ts";
 import { shapeRules } from "../shape_rules.ts";
@@ -26,6 +27,22 @@ export function protoPath(keys: readonly (string | number)[]): string {
     inMap = !inMap && key === "properties";
   }
   return path;
+}
+
+/** A path as Google's JSON parser spells it: a map is a list of entries. */
+function parserPath(keys: readonly (string | number)[], call: Call): string {
+  let value = call.body;
+  let inMap = false;
+  return keys.map((key, i) => {
+    const step = inMap
+      ? `[${Object.keys(value!).indexOf(String(key))}].value`
+      : typeof key === "number"
+      ? `[${key}]`
+      : `${i > 0 ? "." : ""}${toSnakeCase(key)}`;
+    inMap = !inMap && key === "properties";
+    value = (value as JsonObject)[key];
+    return step;
+  }).join("");
 }
 
 /** The message for a field that parsed, but is not valid. */
@@ -56,7 +73,7 @@ function refuse(
     };
   }
   if (kind === "unknown" || Array.isArray(value)) {
-    const parent = protoPath(keys.slice(0, -1));
+    const parent = parserPath(keys.slice(0, -1), call);
     const cause = kind === "unknown"
       ? "Cannot find field."
       : "Proto field is not repeating, cannot start list.";
@@ -75,7 +92,7 @@ function refuse(
     : `type.googleapis.com/google.${
       proto === "Struct" ? "protobuf" : api
     }.${proto}`;
-  const param = protoPath(keys);
+  const param = parserPath(keys, call);
   const cause = kind === "pattern" ? "Base64 decoding failed for " : "";
   const quoted = JSON.stringify(value).slice(0, MAX_QUOTED);
   return {

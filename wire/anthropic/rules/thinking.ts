@@ -102,7 +102,7 @@ export const THINKING_RULES: readonly Rule[] = [
   {
     name: "anthropic/altered-thinking",
     refuses:
-      "A thinking block whose text was changed or whose signature is empty",
+      "A thinking block whose text was changed or whose signature is empty or damaged",
     fix: "Send thinking blocks back exactly as they came",
     evidence: "https://github.com/anthropics/claude-code/issues/10627",
     check: ({ memory }, { turns }) =>

@@ -29,7 +29,10 @@ export const CLAUDE_RULES: readonly Rule[] = [{
           fromModel("@.thinking.signature: Field required");
       }
       const issued = call.memory.signed(signature);
-      return issued !== undefined && issued !== reasoningText.text &&
+      const altered = issued === undefined
+        ? call.memory.isDamaged(signature)
+        : issued !== reasoningText.text;
+      return altered &&
         fromModel("@: Invalid `signature` in `thinking` block");
     }),
 }, {
