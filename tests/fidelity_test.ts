@@ -146,6 +146,57 @@ Deno.test("fidelity orders chunks without names by what they deliver", async () 
   );
 });
 
+const times = (n, make) => Array.from({ length: n }, make);
+const streamedWith = (from, to) =>
+  streamed((events) => events.map((event) => event.replace(from, to)));
+
+for (
+  const [difference, inStream, inBody] of [
+    ["invented field: message_start.message<message>.stop_sequence", [
+      /("message_start".*)"stop_sequence":null,/,
+      "$1",
+    ], (body) => delete body.stop_sequence],
+    ['invented value: message_start.message<message>.role = "assistant"', [
+      '"assistant"',
+      '"model"',
+    ], (body) => body.role = "model"],
+    ["missing field: message_start.message<message>.watts", [
+      '"role":',
+      '"watts":1,$&',
+    ], (body) => body.watts = 1],
+  ]
+) {
+  Deno.test(`fidelity lets other replies dispute only a thinly recorded ${difference.split(":")[0]}`, async () => {
+    const streams = (n) => times(n, () => streamedWith(...inStream));
+    const report = await measure(...streams(4), recorded());
+    assert.deepEqual(listed(report.findings), []);
+    assert.deepEqual(listed(report.unverified), [`disputed ${difference}`]);
+    // Only the buffered reply and its scripted twin pass.
+    assert.deepEqual(report.rows[0].fields, [2, 7]);
+    assert.ok(formatReport(report, false).includes(`disputed ${difference}`));
+
+    assert.deepEqual(await findings(...streams(5), recorded()), [difference]);
+    assert.deepEqual(await findings(...streams(1)), [difference]);
+    assert.ok(
+      (await findings(...streams(1), edited(inBody))).includes(difference),
+    );
+  });
+}
+
+Deno.test("fidelity lets no other provider dispute an event order", async () => {
+  const elsewhere = await streamed((events) => events);
+  elsewhere.request.url = new URL("https://gateway.test/v1/messages");
+  const real = streamed((events) => {
+    const [stop, delta, end] = events.splice(-3);
+    return [...events, delta, stop, end];
+  });
+  assert.ok(
+    (await findings(real, elsewhere)).includes(
+      "event order: content_block_stop -> message_delta",
+    ),
+  );
+});
+
 Deno.test("fidelity finds a false refusal, and a reply that does not decode", async () => {
   const [refusal] = await findings(
     recorded(undefined, { ...ASK, max_tokens: undefined }),

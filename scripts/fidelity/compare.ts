@@ -21,7 +21,7 @@ import {
   type Sample,
 } from "../../cassette/reading/drift/sample.ts";
 import { makeUpOf, SCRIPTED_REPLIES } from "./scripted_replies.ts";
-import type { SecondOpinion } from "./second_opinion.ts";
+import { DISPUTED, type SecondOpinion } from "./second_opinion.ts";
 
 /** A response of ours, with a real one like it if the corpus has any. */
 export interface Trial {
@@ -104,29 +104,35 @@ export function compareSamples(
       const section = found ? "findings" : "unverified";
       tally.add(section, provider, kind, scope + detail, source);
     };
-    /** Lists what other recordings dispute as unverified, and gives the rest. */
-    const undisputed = <T>(
+    /** Reports differences, and gives whether there are none. */
+    const judge = <T>(
       differences: readonly T[],
       isDisputed: (difference: T) => boolean,
-      word: (difference: T) => string,
-    ) =>
-      differences.filter((one) => {
-        if (!isDisputed(one)) return true;
-        add(false, "disputed", word(one));
-        return false;
-      });
-    const novelties = undisputed(
-      findNovelties(ours.outline, known),
-      (one) => opinion.shows(one, ours.outline.fields.get(one.path)!),
-      describeNovelty,
-    );
+      word: (difference: T) => [kind: string, detail: string],
+    ) => {
+      for (const one of differences) {
+        const [kind, detail] = word(one);
+        if (isDisputed(one)) add(false, DISPUTED + kind, detail);
+        else add(true, kind, detail);
+      }
+      return differences.length === 0;
+    };
+    const novelties = findNovelties(ours.outline, known);
+    const isShown = (one: Novelty) =>
+      opinion.shows(one, ours.outline.fields.get(one.path)!);
     const invented = novelties.filter((one) =>
       // The SDK's types say nothing about another provider's own words.
       counterpart || (standing === "own" && !vouch(one))
     );
-    for (const one of outermost(invented)) {
-      add(true, `invented ${one.kind}`, describeNovelty(one));
-    }
+    const noneInvented = judge(
+      // A disputed object must not hide an undisputed field inside it.
+      [
+        ...outermost(invented.filter(isShown)),
+        ...outermost(invented.filter((one) => !isShown(one))),
+      ],
+      isShown,
+      (one) => [`invented ${one.kind}`, describeNovelty(one)],
+    );
     for (const one of outermost(novelties)) {
       if (invented.includes(one)) continue;
       add(
@@ -135,21 +141,23 @@ export function compareSamples(
         describeNovelty(one),
       );
     }
-    const strange = undisputed(
-      ours.order ? stepsOf(ours.order).filter((step) => !steps.has(step)) : [],
-      (step) => opinion.takes(step),
-      String,
-    );
-    const judged = ordered && counterpart !== undefined;
-    for (const step of strange) add(judged, "event order", step);
+    const strange = ours.order
+      ? stepsOf(ours.order).filter((step) => !steps.has(step))
+      : [];
+    if (ordered && counterpart !== undefined) {
+      const inOrder = judge(
+        strange,
+        (step) => opinion.takes(step),
+        (step) => ["event order", step],
+      );
+      tally.count(provider, "ordered", inOrder);
+    } else for (const step of strange) add(false, "event order", step);
     if (counterpart === undefined) continue;
-    const missing = undisputed(
+    const noneMissing = judge(
       findMissing(ours.outline, counterpart.outline, usual),
       (path) => opinion.omits(known.fields.get(path)!),
-      (path) => `no ${path}`,
+      (path) => ["missing field", path],
     );
-    for (const path of missing) add(true, "missing field", path);
-    tally.count(provider, "fields", invented.length + missing.length === 0);
-    if (judged) tally.count(provider, "ordered", strange.length === 0);
+    tally.count(provider, "fields", noneInvented && noneMissing);
   }
 }

@@ -5,6 +5,7 @@ import {
   type Report,
   type Row,
 } from "../../cassette/reading/drift/tally.ts";
+import { DISPUTED } from "./second_opinion.ts";
 
 const nameOf = ({ protocol, dialect }: Provider): string =>
   `${protocol} ${dialect}`;
@@ -45,7 +46,11 @@ function list(entries: readonly Entry[]): string[] {
 
 /** A report for the terminal. What does not fail the run is listed if `all`. */
 export function formatReport(report: Report, all: boolean): string {
-  const { rows, findings, unverified, missed, outside, unread } = report;
+  const { rows, findings, missed, outside, unread } = report;
+  const { disputed = [], unverified = [] } = Object.groupBy(
+    report.unverified,
+    ({ kind }) => kind.startsWith(DISPUTED) ? "disputed" : "unverified",
+  );
   const skipped = Object.values(outside).reduce((sum, n) => sum + n, 0);
   return [
     ...table(rows),
@@ -57,6 +62,8 @@ export function formatReport(report: Report, all: boolean): string {
     `Unverified, as never recorded: ${unverified.length}` +
     (all ? "" : " (--all lists them)"),
     ...all ? list(unverified) : [],
+    `Differences that the provider's other recordings dispute: ${disputed.length}`,
+    ...list(disputed),
     `Findings: ${findings.length}`,
     ...list(findings),
   ].join("\n").replace(/[^\P{Cc}\n]/gu, " ");

@@ -55,7 +55,6 @@ export async function measureFidelity(
         const opinion = new SecondOpinion(
           forms(evidence),
           forms(provider),
-          forms(all),
         );
         compareSamples(own, evidence, vouch, opinion, tally);
       }

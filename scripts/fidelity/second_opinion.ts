@@ -1,6 +1,9 @@
 import type { Field, Novelty, Outline } from "../../wire/field_paths.ts";
 import { type ResponseForm, stepsOf } from "../../wire/response_form.ts";
 
+/** Starts the kind of an entry that would be a finding but for a dispute. */
+export const DISPUTED = "disputed ";
+
 /** With fewer real responses than this, what they lack may be down to age. */
 const ENOUGH = 5;
 
@@ -18,7 +21,8 @@ function untyped(step: string): string {
 
 /**
  * Providers add and drop fields over time, so one or two old recordings prove
- * little. Where a comparison rests on so few, other recordings may dispute it.
+ * little. Where a comparison rests on so few, other recordings of the
+ * same provider may dispute it.
  */
 export class SecondOpinion {
   readonly #evidence: readonly ResponseForm[];
@@ -28,19 +32,15 @@ export class SecondOpinion {
   /**
    * @param evidence What our responses are held to.
    * @param provider Every response of the same provider.
-   * @param protocol Every response of the same protocol.
    */
   constructor(
     evidence: readonly ResponseForm[],
     provider: readonly ResponseForm[],
-    protocol: readonly ResponseForm[],
   ) {
     this.#evidence = evidence;
     this.#outlines = provider.map(({ outline }) => outline);
-    // A provider with one stream has no other to ask, so its protocol stands in.
-    const streams = evidence.length === 1 ? protocol : evidence;
     this.#steps = new Set(
-      streams.flatMap(({ order = [] }) => stepsOf(order).map(untyped)),
+      evidence.flatMap(({ order = [] }) => stepsOf(order).map(untyped)),
     );
   }
 

@@ -434,3 +434,24 @@ Deno.test("Responses words a full context in its own way", async () => {
     message: /exceeds the context window/,
   });
 });
+
+Deno.test("OpenRouter closes reasoning after the message that follows it", async () => {
+  await using model = fakeModel([{ reasoning: "Hm", text: "31 C" }]);
+  const baseURL = "https://openrouter.ai/api/v1";
+  const client = new OpenAI({ fetch: model.fetch, apiKey: "unused", baseURL });
+  const stream = client.responses.stream({ model: "m", input: "Madrid?" });
+  const events = await Array.fromAsync(stream);
+  assert.deepEqual(
+    events.filter(({ item }) => item).map((
+      { type, item },
+    ) => [type, item.type]),
+    [
+      ["response.output_item.added", "reasoning"],
+      ["response.output_item.added", "message"],
+      ["response.output_item.done", "message"],
+      ["response.output_item.done", "reasoning"],
+    ],
+  );
+  assert.deepEqual(events.map((e) => e.sequence_number), [...events.keys()]);
+  assert.equal((await stream.finalResponse()).output_text, "31 C");
+});

@@ -13,6 +13,8 @@ export interface ResponsesDialect extends Dialect {
   stateless?: boolean;
   /** Whether deltas are padded with an `obfuscation` field. */
   obfuscates?: boolean;
+  /** Whether a stream leaves reasoning open until the other items are done. */
+  closesReasoningLast?: boolean;
   /** Whether a stream ends with `[DONE]`. */
   done?: boolean;
   /** Its own fields in a response. An `undefined` one is left out. */
@@ -140,6 +142,7 @@ export const DIALECTS: readonly ResponsesDialect[] = [
         : memory.id(kind === "call" ? "call_" : `${kind}_tmp_`, 11, LOWERCASE),
     reasoning: "raw",
     stateless: true,
+    closesReasoningLast: true,
     done: true,
     response: {
       moderation: undefined,

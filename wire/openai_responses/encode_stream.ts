@@ -25,6 +25,9 @@ interface Unfolding {
   activity?: string[];
 }
 
+/** The name and the fields of an event that ends something. */
+type Closing = [name: string, fields: JsonObject];
+
 const ITEMS: Readonly<Record<string, Unfolding>> = {
   message: { added: { content: [] } },
   reasoning: { added: { summary: [] } },
@@ -97,7 +100,14 @@ export function encodeStream(
     writer.event("queued", queued);
   } else writer.event("created", running);
   writer.event("in_progress", running);
-  asArray(body.output).forEach((item, i) => writer.item(asObject(item), i));
+  const postponed: Closing[] = [];
+  asArray(body.output).map(asObject).forEach((item, i) => {
+    writer.item(item, i);
+    if (item.type === "reasoning" && call.dialect.closesReasoningLast) {
+      postponed.push(...writer.takeClosing());
+    }
+  });
+  for (const [name, fields] of postponed) writer.event(name, fields);
   writer.event(`${body.status}`, { response: body });
   if (call.dialect.done) events.push({ data: "[DONE]" });
   if (body.background === true) issued.events = events;
@@ -148,6 +158,15 @@ class Writer {
 
   event(name: string, fields: JsonObject): void {
     this.events.push(toEvent(`response.${name}`, this.events.length, fields));
+  }
+
+  /** Takes back the `.done` events at the end, to be written again later. */
+  takeClosing(): Closing[] {
+    const open = this.events.findLastIndex((e) => !e.event!.endsWith(".done"));
+    return this.events.splice(open + 1).map(({ data }) => {
+      const { type, ...fields } = JSON.parse(data);
+      return [type.replace("response.", ""), fields];
+    });
   }
 
   item(item: JsonObject, index: number): void {
