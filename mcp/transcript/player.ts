@@ -82,7 +82,7 @@ export class Player {
         "played\nSet match.repeat if the test may ask again"
       : refused === "order"
       ? `it matches interaction ${entry!.index + 1}, but interaction ` +
-        `${this.#playlist.due!.index + 1} is due first`
+        `${this.#playlist.due.index + 1} is due first`
       : this.#problemCount < MAX_PROBLEMS
       ? explainMiss(request, this.#playlist, this.#matcher)
       : "it matches no interaction";

@@ -56,12 +56,11 @@ export class Playlist {
       .filter((key) => key.includes(matcher.redactor.replacement));
   }
 
-  /** The first interaction that has to play and has not. */
-  get due(): Entry | undefined {
-    for (let entry; (entry = this.entries[this.#due]); this.#due++) {
-      if (!entry.played && !entry.optional) return entry;
-    }
-    return undefined;
+  /** The first interaction that has to play and has not. There must be one. */
+  get due(): Entry {
+    const done = ({ played, optional }: Entry) => played || optional;
+    while (done(this.entries[this.#due])) this.#due++;
+    return this.entries[this.#due];
   }
 
   /** Takes the recording of a request, or says why one that matches may not play. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { auditCassettes, showCassette } from "@rehearse/kit/cassette";
-import { fakeMcpServer } from "../../mcp/mod.ts";
+import { fakeMcpServer, mcpClient } from "../../mcp/mod.ts";
 import { recordMcp, replayMcp, verifyMcp } from "../../mcp/transcript/mod.ts";
 import { officialClient, rawClient } from "../support/mcp_peers.ts";
 import {
@@ -249,6 +250,49 @@ Deno.test("a session replaces the file, but not what another spawn has just save
   await Promise.all(recorders.map((one) => one.close()));
   assert.deepEqual(file.methods().sort(), ["m0", "m1", "m2"]);
   assert.deepEqual(fs.readdirSync(file.dir), ["tape.yaml"]);
+});
+
+Deno.test("a save that another overtakes is made again, on top of it", async () => {
+  using file = transcript();
+  using other = transcript([stored({ method: "theirs" }, {})]);
+  const lock = `${file.dir}/.tape.yaml.lock`;
+  fs.writeFileSync(lock, "");
+  const saved = record(file, ["mine"]);
+  while (fs.readdirSync(file.dir).length < 2) await setImmediate();
+  file.write(other.read());
+  fs.rmSync(lock);
+  await saved;
+  assert.deepEqual(file.methods(), ["theirs", "mine"]);
+});
+
+Deno.test("the test client finds no fault in a recorder or a replay", async () => {
+  for (
+    const revision of ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26"]
+  ) {
+    using file = transcript();
+    await using fake = fakeMcpServer({
+      tools: [{
+        name: "a",
+        steps: [{ progress: 1 }, { sample: { messages: [], maxTokens: 1 } }],
+        result: "A",
+      }],
+    });
+    const run = async (server) => {
+      await using client = await mcpClient(server, { revision, sample: "Hi" });
+      const steps = [];
+      const onProgress = ({ progress }) => steps.push(progress);
+      return [await client.callTool("a", {}, { onProgress }), steps];
+    };
+    const recorder = await recordMcp(file.path, fake);
+    const live = await run(recorder);
+    await recorder.close();
+    assert.equal(file.data().protocol_version, revision);
+    await using replay = await replayMcp(file.path, {
+      match: { repeat: "last" },
+    });
+    assert.deepEqual(await run(replay), live);
+    assert.deepEqual(await run(replay.fetch), live);
+  }
 });
 
 Deno.test("a file that is no transcript is never recorded over", async () => {

@@ -242,6 +242,27 @@ for (const [generation, sdk] of Object.entries(GENERATIONS)) {
   });
 }
 
+test("a client that spawns a stateless server twice leaves one transcript", async () => {
+  using file = transcript();
+  using script = transcript();
+  script.write(
+    "serverInfo: {name: new, version: '3'}\ntools: [{name: a, result: A}]",
+  );
+  const sdk = GENERATIONS["SDK 2"];
+  const run = ([command, ...args]) =>
+    session(
+      sdk,
+      { drive: ({ use }) => use("a") },
+      new sdk.Stdio({ command, args }),
+    );
+  const live = await run(
+    rehearse("record", file.path, "--", ...rehearse("serve", script.path)),
+  );
+  assert.deepEqual(file.methods(), ["server/discover", "tools/call"]);
+  assert.deepEqual(file.data().source, { server: "new", revision: "3" });
+  assert.deepEqual(await run(rehearse("replay", file.path)), live);
+});
+
 test("the everything server's lists are captured and verified", async () => {
   using file = transcript();
   const command = SERVERS.everything.command();
