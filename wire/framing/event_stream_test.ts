@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
-import { EventStreamCodec, Int64 } from "npm:@smithy/core@3.43.3/event-streams";
+import { EventStreamCodec, Int64 } from "@smithy/core/event-streams";
 import fc from "fast-check";
 import { concatBytes, toBytes, toText } from "../bytes.ts";
 import { decodeEvents, detectFraming, eventEnds, frameEvents } from "./mod.ts";
