@@ -21,7 +21,7 @@ const FILTERS = {
 export const LEVELS: readonly string[] =
   "debug info notice warning error critical alert emergency".split(" ");
 
-/** Checks a server's notification in 2026-07-28, given the client's requests. */
+/** Checks a server's notification in 2026-07-28, unless it is of progress. */
 export function checkStream(
   message: RpcNotification,
   { open }: Ledger,
@@ -41,7 +41,6 @@ export function checkStream(
   }
   const field = lookUp(FILTERS, method);
   const cancels = method === "notifications/cancelled";
-  if (field === undefined && method !== ACKNOWLEDGED && !cancels) return;
   const refuse = (cause: string): void =>
     report("subscription", `sent ${method} ${cause}`);
   const id = cancels ? params.requestId : metaOf(message)[META.subscriptionId];

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fakeMcpServer } from "../../mcp/mod.ts";
-import { runCli } from "../support/cli.ts";
-import { program, SOUND } from "./tampered.ts";
+import { runCli, startCli } from "../support/cli.ts";
+import { isAlive, program, SOUND } from "./tampered.ts";
 
 const check = (...args) => runCli(["mcp", "check", ...args]);
 const CRASH = "survives a line that is not JSON";
@@ -87,4 +87,21 @@ Deno.test("mcp check tells a server that fails from misuse", async () => {
     assert.match(stderr, message);
     assert.equal(code, expected);
   }));
+});
+
+Deno.test("mcp check stops its server when it is interrupted", async () => {
+  const { promise, resolve } = Promise.withResolvers();
+  await using http = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    ({ url }) => (resolve(url.split("/").at(-1)), new Response()),
+  );
+  const stubborn = `setInterval(() => {}, 1000);
+    handle = (line) => line.includes("ping")
+      ? fetch("http://127.0.0.1:${http.addr.port}/" + Deno.pid)
+      : usual(line);`;
+  await using cli = startCli(["mcp", "check", "--", ...program(stubborn)]);
+  const pid = await promise;
+  const { code, stderr } = await cli.stop("SIGINT");
+  assert.deepEqual([code, stderr], [1, "Stopped by a signal\n"]);
+  assert.equal(isAlive(pid), false);
 });

@@ -77,6 +77,21 @@ for (
   });
 }
 
+Deno.test("a server of SDK 2 keeps the contract of 2026-07-28 over stdio", async () => {
+  const source = `import { McpServer } from "@modelcontextprotocol/server";
+    import { serveStdio } from "@modelcontextprotocol/server/stdio";
+    import { z } from "zod";
+    serveStdio(() => (${make})(McpServer));`;
+  const command = [
+    Deno.execPath(),
+    "eval",
+    `--config=${root}deno.json`,
+    source,
+  ];
+  const report = await checkMcp(command, { calls, timeoutMs: 60_000 });
+  assert.deepEqual([report.revision, failures(report)], [STATELESS, []]);
+});
+
 Deno.test("mcpClient() takes a transport of an SDK", async () => {
   const [near, far] = InMemoryTransport.createLinkedPair();
   await make(ServerV1).connect(far);
