@@ -6,8 +6,8 @@ import {
   type McpCheckReport,
 } from "../../../mcp/client/contract/contract.ts";
 import type { McpSampleCall } from "../../../mcp/client/contract/options.ts";
-import { REVISION_NAMES } from "../../../mcp/rpc/revisions.ts";
-import { type McpRule, RULES } from "../../../mcp/validate/violation.ts";
+import type { RevisionName } from "../../../mcp/rpc/revisions.ts";
+import type { McpRule } from "../../../mcp/validate/violation.ts";
 import { isObject, tryParseJson } from "../../../wire/json.ts";
 import { type Command, defineCommand, UsageError } from "../../command.ts";
 import { messageOf } from "../../output.ts";
@@ -31,11 +31,11 @@ export const command: Command = defineCommand({
   arguments: { command: LIVE_ARGUMENTS.command },
   options: {
     ...LIVE_FLAGS,
+    header: { ...LIVE_FLAGS.header, help: "A header to send to that URL" },
     revision: {
       type: "string",
       value: "DATE",
-      choices: REVISION_NAMES,
-      help: "The revision to check (default: its newest)",
+      help: "A revision, such as 2025-11-25 (default: its newest)",
     },
     call: {
       type: "string",
@@ -53,8 +53,7 @@ export const command: Command = defineCommand({
       type: "string",
       value: "RULE",
       multiple: true,
-      choices: Object.keys(RULES) as McpRule[],
-      help: "A rule whose violations fail nothing",
+      help: "A rule to let pass, such as json",
     },
     strict: { type: "boolean", help: "Exit 1 on a warning too" },
     timeoutMs: {
@@ -70,13 +69,16 @@ export const command: Command = defineCommand({
   ],
 
   async run(values, output) {
-    const { revision, allow, timeoutMs, maxPages, maxLineBytes } = values;
+    const { timeoutMs, maxPages, maxLineBytes } = values;
     const [server, { headers }] = toLive({ ...NO_SECRETS, ...values });
     // A server may quote a credential back.
     const sent = { headers: headers ?? {}, url: values.url ?? "stdio:" };
     const mask = (text: string): string => maskText(text, sent as RawRequest);
     const options = {
-      ...{ revision, allow, timeoutMs, maxPages, maxLineBytes, headers },
+      ...{ timeoutMs, maxPages, maxLineBytes, headers },
+      // `checkMcp` refuses others, naming those that it takes.
+      revision: values.revision as RevisionName,
+      allow: values.allow as McpRule[],
       calls: values.call.map(readCall),
       deviations: Object.fromEntries(values.deviation.map(split)),
       signal: stopSignal(),
