@@ -1,7 +1,8 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, isAbsolute, relative, resolve, sep } from "node:path";
 import { listFiles } from "../runtime/list_files.ts";
 import { cannotRead, fileVersion, toPath } from "../runtime/read_text.ts";
 import { printable } from "../wire/printable.ts";
+import { MANIFEST_NAMES } from "./manifest/find_manifest.ts";
 
 /** Files and folders, by path or `file:` URL. */
 export type CassettePaths = string | URL | readonly (string | URL)[];
@@ -16,7 +17,8 @@ export interface FailedFile {
 
 /** Whether a file in a folder is taken for a cassette. */
 function hasCassetteExtension(path: string): boolean {
-  return /\.(?:ya?ml|toml)$/i.test(path);
+  return /\.(?:ya?ml|toml)$/i.test(path) &&
+    !MANIFEST_NAMES.includes(basename(path));
 }
 
 /** The paths that were given, as a list of strings. */
@@ -26,8 +28,8 @@ export function toPaths(paths: CassettePaths): string[] {
 
 /**
  * The files named, and the YAML and TOML files under the folders named, sorted
- * and each once. Inside a folder, links, hidden entries and `node_modules` are
- * left out.
+ * and each once. Inside a folder, links, hidden entries, manifests and
+ * `node_modules` are left out.
  *
  * @throws {Error} If a path does not exist, which is more likely a slip than a
  * bad file.

@@ -76,7 +76,8 @@ class Scan {
       await this.#body(call.debug, [...at, "json_debug"]);
       await this.#data(call.extra, at);
     }
-    for (const [i, { uri, headers, frames, extra }] of document.ws.entries()) {
+    for (const [i, socket] of document.ws.entries()) {
+      const { uri, headers, frames, protocol, close, extra } = socket;
       const at = ["ws_interactions", i];
       this.#url(uri, [...at, "uri"]);
       this.#headers(headers, [...at, "headers"], true);
@@ -84,6 +85,14 @@ class Scan {
         await this.#body(frame.body, [...at, "frames", n, "body"]);
         await this.#data(frame.extra, [...at, "frames", n]);
       }
+      this.#deltas(
+        frames.filter(({ direction }) => direction === "recv").map(({ body }) =>
+          "text" in body ? body.text : ""
+        ),
+        [...at, "frames"],
+      );
+      this.#text(protocol ?? "", [...at, "protocol"]);
+      this.#text(close?.reason ?? "", [...at, "close"]);
       await this.#data(extra, at);
     }
     await this.#data(document.extra, []);
@@ -141,16 +150,19 @@ class Scan {
       zipped = text.match(ZIPPED) ?? [];
       if (kind !== "bytes") this.#text(text, keys);
       else this.#spans(text, this.#redactor.findKnown(text), keys);
-      if (kind !== "stream") return texts;
-      findAcrossDeltas(texts, (joined) => {
-        this.#text(joined, keys);
-        return [];
-      });
+      if (kind === "stream") this.#deltas(texts, keys);
       return texts;
     });
     for (const run of nested ? [] : zipped) {
       await this.#body(toBody(decodeBytes(run, "base64")), keys, true);
     }
+  }
+
+  #deltas(texts: readonly string[], keys: Keys): void {
+    findAcrossDeltas(texts, (joined) => {
+      this.#text(joined, keys);
+      return [];
+    });
   }
 
   /** Keys that the format does not know, which is all of a transcript. */
@@ -175,9 +187,14 @@ class Scan {
   }
 
   #url(url: string, keys: Keys): void {
-    this.#spans(url, this.#redactor.findInUrl(url), keys);
+    const redactor = this.#redactor;
+    const spans = [
+      ...redactor.findInUrl(url),
+      ...redactor.findCredentials(url),
+    ];
+    this.#spans(url, spans, keys);
     this.#hidden(url, keys);
-    this.#text(url, keys);
+    this.#hosts(url, keys);
   }
 
   #hidden(text: string, keys: Keys, kind?: TextKind): void {
@@ -188,6 +205,10 @@ class Scan {
 
   #text(text: string, keys: Keys): void {
     this.#spans(text, this.#redactor.findCredentials(text), keys);
+    this.#hosts(text, keys);
+  }
+
+  #hosts(text: string, keys: Keys): void {
     for (const { start, end } of findPrivateHosts(text)) {
       const problem =
         "names a real Bedrock region or account, or Azure resource";

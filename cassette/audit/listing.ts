@@ -49,6 +49,12 @@ export class Listing {
       this.#manifests.some((manifest) => manifest.path === resolve(path));
   }
 
+  /** The entries' files under the audited paths, which a search may pass over. */
+  files(): string[] {
+    return [...this.#entries.keys()]
+      .filter((path) => this.#isAudited(path) && fileVersion(path)).map(shown);
+  }
+
   has(path: string): boolean {
     return this.#entries.has(resolve(path));
   }
@@ -57,10 +63,15 @@ export class Listing {
   optionsFor(path: string, options: AuditOptions): AuditOptions {
     const own = this.#entries.get(resolve(path))?.options ?? {};
     const headers = own.match?.headers ?? [];
+    const redact = { ...own.redact, ...options.redact };
+    for (const list of ["secrets", "fields", "query"] as const) {
+      const both = [own, options].flatMap((from) => from.redact?.[list] ?? []);
+      if (both.length > 0) redact[list] = both as string[];
+    }
     return {
       ...options,
       maxAge: options.maxAge ?? own.maxAge,
-      redact: { ...own.redact, ...options.redact },
+      redact,
       allowHeaders: [
         ...options.allowHeaders ?? [],
         ...headers === "recorded" ? ["*"] : headers,
@@ -104,7 +115,11 @@ export class Listing {
 
   #isMissing({ path, pending }: ManifestEntry): boolean {
     return !pending && fileVersion(path) === undefined &&
-      (this.#named || this.#roots.some((root) => isWithin(root, path)));
+      (this.#named || this.#isAudited(path));
+  }
+
+  #isAudited(path: string): boolean {
+    return this.#roots.some((root) => isWithin(root, path));
   }
 }
 

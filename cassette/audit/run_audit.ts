@@ -35,10 +35,14 @@ export async function runAudit(
 ): Promise<AuditReport> {
   checkAuditOptions(options);
   const excluded = (options.exclude ?? []).map((end) => wildcard(`*/${end}`));
-  const found = findCassettes(paths).filter((path) =>
-    !excluded.some((end) => end.test(resolve(path).split(sep).join("/")))
-  );
+  const searched = findCassettes(paths);
   const listing = await Listing.open(toPaths(paths), options.manifest);
+  const known = new Set(searched.map((path) => resolve(path)));
+  const found = searched
+    .concat(listing.files().filter((path) => !known.has(resolve(path))))
+    .filter((path) =>
+      !excluded.some((end) => end.test(resolve(path).split(sep).join("/")))
+    );
   const judge = options.usage === undefined
     ? undefined
     : new UsageJudge(readUsage(toPaths(options.usage)));

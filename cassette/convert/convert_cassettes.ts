@@ -1,4 +1,4 @@
-import type { ScriptedStep } from "../../fakes/script/step.ts";
+import type { Answer } from "../../fakes/script/step.ts";
 import type { CassettePaths, FailedFile } from "../find_cassettes.ts";
 import type { RedactOptions } from "../redact/redactor.ts";
 
@@ -91,7 +91,7 @@ export async function convertCassettes(
 export async function cassetteToScript(
   path: string | URL,
   options: Pick<ConvertOptions, "redact"> = {},
-): Promise<ScriptedStep[]> {
+): Promise<Answer[]> {
   const { readScript } = await import("./run_convert.ts");
   return readScript(path, options);
 }

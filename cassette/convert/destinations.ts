@@ -17,6 +17,11 @@ export function planDestinations(
     throw refuse("a script cannot replace its cassette\nGive --out");
   }
   const files = findCassettes(roots);
+  if (files.length === 0) {
+    throw refuse(
+      `there is no .yaml, .yml or .toml file in "${roots.join('", "')}"`,
+    );
+  }
   if (given === undefined) return new Map(files.map((p) => [p, asYaml(p)]));
   const out = toPath(given);
   if (/\.(?:ya?ml|json|toml)$/i.test(out)) {

@@ -12,3 +12,13 @@ export {
 } from "./convert_cassettes.ts";
 
 export type { FailedFile } from "../find_cassettes.ts";
+
+// What a script is made of.
+export type {
+  Answer,
+  Chunking,
+  Delay,
+  RawResponse,
+  ScriptedToolCall,
+} from "../../fakes/script/step.ts";
+export type { Fault, FaultPosition } from "../../wire/delivery/fault.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { ScriptedStep } from "../../fakes/script/step.ts";
+import type { Answer } from "../../fakes/script/step.ts";
 import { readText, toPath } from "../../runtime/read_text.ts";
 import {
   checkOptions,
@@ -27,7 +27,9 @@ import {
 import { type CassettePaths, toPaths } from "../find_cassettes.ts";
 import type { Document } from "../format/document.ts";
 import { headerFilter } from "../redact/headers.ts";
+import { findKeyShapes } from "../redact/key_shapes.ts";
 import { Redactor } from "../redact/redactor.ts";
+import { logUsage } from "../usage/log_usage.ts";
 import type { ConvertOptions, ConvertReport } from "./convert_cassettes.ts";
 import { planDestinations } from "./destinations.ts";
 
@@ -39,6 +41,8 @@ const CONVERT_CHECKS: OptionChecks = {
   allowHeaders: AUDIT_CHECKS.allowHeaders,
   redact: AUDIT_CHECKS.redact,
 };
+
+const STUCK = "which cannot be taken out\nEdit the file, or record it again";
 
 /** See `convertCassettes`. */
 export async function runConvert(
@@ -63,6 +67,10 @@ export async function runConvert(
         report.skipped.push(path);
         continue;
       }
+      // Such as in a method or a date, where the redactor does not look.
+      if (findKeyShapes(result.text).length > 0) {
+        throw new Error(`it holds a key, ${STUCK}`);
+      }
       const owner = owners.get(resolve(out)) ?? path;
       await write(file, { out, owner }, result.text, options);
       owners.set(resolve(out), path);
@@ -85,11 +93,20 @@ export async function runConvert(
 export async function readScript(
   source: string | URL,
   options: ConvertOptions,
-): Promise<ScriptedStep[]> {
+): Promise<Answer[]> {
   const path = toPath(source);
   checkOptions(options, { redact: AUDIT_CHECKS.redact }, `convert "${path}"`);
   const file = await parseStored(path, readStoredText(path));
   const document = await redactStored(file, new Redactor(options.redact), []);
+  // A test that plays a cassette as a script needs all of it.
+  const played = [...document.http.keys()];
+  await logUsage({
+    path,
+    version: file.version,
+    total: played.length,
+    played,
+    recorded: false,
+  });
   const { toScript } = await import("./to_script.ts");
   return (await toScript(document)).steps;
 }
@@ -113,8 +130,7 @@ async function redactChecked(
   );
   if (left === undefined) return document;
   throw new Error(
-    `at line ${left.line}, ${left.message}, which cannot be taken out\n` +
-      "Edit the file, or record it again",
+    `at line ${left.line}, ${left.message}, ${STUCK}`,
   );
 }
 

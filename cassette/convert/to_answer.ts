@@ -8,6 +8,7 @@ import type {
 } from "../../wire/conversation.ts";
 import { parseExact, stringifyExact } from "../../wire/exact_json.ts";
 import { partsOfType } from "../../wire/turns.ts";
+import { joinTexts } from "../reading/join_texts.ts";
 
 /** The native tools that have a form on more than one provider. */
 const SHARED_TOOLS = ["web_search", "web_fetch", "code_execution"];
@@ -56,20 +57,6 @@ function neutral(part: Part): Part {
     id: undefined,
     signature: undefined,
   } as Part;
-}
-
-function joinTexts(parts: Part[]): Part[] {
-  const joined: Part[] = [];
-  for (const part of parts) {
-    const last = joined.at(-1);
-    if (
-      last?.type === "text" && part.type === "text" && !last.citations &&
-      !part.citations
-    ) {
-      last.text += part.text;
-    } else joined.push(part);
-  }
-  return joined;
 }
 
 function isShort(parts: Part[]): boolean {

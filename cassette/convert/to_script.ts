@@ -1,4 +1,4 @@
-import type { Answer, ScriptedStep } from "../../fakes/script/step.ts";
+import type { Answer } from "../../fakes/script/step.ts";
 import { toText } from "../../wire/bytes.ts";
 import type { Fault } from "../../wire/delivery/fault.ts";
 import { toData } from "../../wire/exact_json.ts";
@@ -17,8 +17,8 @@ import { isPortable, toAnswer } from "./to_answer.ts";
 /** A step for each time that a model was asked, in the order of the file. */
 export async function toScript(
   { http }: Document,
-): Promise<{ steps: ScriptedStep[]; warnings: string[] }> {
-  const steps: ScriptedStep[] = [];
+): Promise<{ steps: Answer[]; warnings: string[] }> {
+  const steps: Answer[] = [];
   const warnings: string[] = [];
   for (const [i, interaction] of http.entries()) {
     const { request, response } = await toExchange(interaction);
@@ -36,7 +36,7 @@ export async function toScript(
 }
 
 /** A script as the text of a file. */
-export function formatScript(steps: ScriptedStep[], json: boolean): string {
+export function formatScript(steps: Answer[], json: boolean): string {
   if (json) return `${JSON.stringify(steps, null, 2)}\n`;
   // The writer takes a mapping, so the list is written as one's value.
   return [...writeYaml(new Map([["steps", toData(steps)]]))].join("")

@@ -1,5 +1,6 @@
 import { AUDIT_RULES } from "../../cassette/audit/finding.ts";
 import { auditCassettes, type AuditFinding } from "../../cassette/audit/mod.ts";
+import { oneLine } from "../../cassette/reading/show/format_text.ts";
 import { plural } from "../../cassette/reading/show/words.ts";
 import { type Command, defineCommand, UsageError } from "../command.ts";
 import { REDACT_FLAGS, toRedactOptions } from "../redact_flags.ts";
@@ -107,5 +108,5 @@ export const command: Command = defineCommand({
 });
 
 function describe({ path, line, rule, message }: AuditFinding): string {
-  return `${path}:${line}: ${rule}: ${message}`;
+  return oneLine(`${path}:${line}: ${rule}: ${message}`);
 }

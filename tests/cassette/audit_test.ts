@@ -587,3 +587,48 @@ Deno.test("this project's own cassettes and transcripts pass", async () => {
   assert.ok(files > 0);
   assert.deepEqual(findings, []);
 });
+
+Deno.test("a secret is found across a WebSocket's deltas and in its close", async () => {
+  using tape = scratch();
+  const frames = [KEY.slice(0, 12), KEY.slice(12)].map((delta) => (
+    { direction: "recv", frame_type: "text", ...json({ delta }) }
+  ));
+  const close = { code: 1008, reason: `{"password":"hunter2hunter2"}` };
+  tape.write(
+    JSON.stringify({
+      ws_interactions: [{ uri: "wss://example.com/", frames, close }],
+    }),
+  );
+  const { findings } = await auditCassettes(tape.path);
+  assert.deepEqual(findings.map(({ message }) => message.split(" ")[0]), [
+    "ws_interactions[0].frames",
+    "ws_interactions[0].close",
+  ]);
+});
+
+Deno.test("a fix never leaves a file that cannot be read", async () => {
+  using tape = scratch();
+  tape.holding([{ uri: `https://${KEY}.example.com/` }]);
+  const report = await auditCassettes(tape.path, { fix: true });
+  assert.deepEqual([rules(report), report.fixed.length], [[], 1]);
+});
+
+Deno.test("every listed file is audited, for its entry's secrets and the caller's", async () => {
+  using tape = scratch();
+  const entry = { provider: "a", model: "b", scenario: "c", path: "a.json" };
+  fs.writeFileSync(
+    join(tape.dir, "rehearse.manifest.yaml"),
+    JSON.stringify({
+      version: 1,
+      directory: ".",
+      entries: [entry],
+      options: { redact: { fields: ["pin"] } },
+    }),
+  );
+  tape.holding([json({ pin: "first-value", code: "second-value" })]);
+  fs.renameSync(tape.path, join(tape.dir, "a.json"));
+  const report = await auditCassettes(tape.dir, {
+    redact: { fields: ["code"] },
+  });
+  assert.deepEqual(rules(report), ["credential", "credential"]);
+});

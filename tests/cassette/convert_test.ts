@@ -242,10 +242,27 @@ sharedTest(
       ];
       if (!isDeepStrictEqual(before, after)) changed.push(basename(path));
     }
-    // Redaction touches no reply but these, which hold fields named as secrets.
+    // Redaction touches no reply but this, which holds a field named as a secret.
     assert.deepEqual(changed, [
-      "test_openai_responses_model_mcp_server_tool_with_connector.yaml",
       "test_google_validated_accepts_strict_incompatible_schema.yaml",
     ]);
   },
 );
+
+Deno.test("convert writes no key from where the redactor does not look", async () => {
+  using tape = scratch();
+  tape.holding([{ method: ["sk", "proj", SECRET].join("-") }]);
+  const { failed } = await convertCassettes(tape.path, {
+    out: join(tape.dir, "new"),
+  });
+  assert.match(failed[0].message, /holds a key, which cannot be taken out/);
+  assert.ok(!fs.existsSync(join(tape.dir, "new")));
+});
+
+Deno.test("a folder with only a manifest has nothing to convert", async () => {
+  using files = folder({ "rehearse.manifest.yaml": "version: 1" });
+  await assert.rejects(
+    convertCassettes(files.at(""), { inPlace: true }),
+    /there is no \.yaml/,
+  );
+});

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import process from "node:process";
 import {
   auditCassettes,
+  cassetteToScript,
   openCassette,
   readCassette,
   withCassette,
@@ -204,4 +205,12 @@ Deno.test("a log that cannot be written fails the test", async () => {
     repo.play("a"),
     /Cannot write the usage log .*\nSet REHEARSE_USAGE/,
   );
+});
+
+Deno.test("a cassette that is played as a script counts as used", async () => {
+  using repo = checkout();
+  for (const name of "abc") {
+    await repo.logged(() => cassetteToScript(repo.path(name)));
+  }
+  assert.deepEqual((await repo.audit()).findings, []);
 });
