@@ -30,24 +30,25 @@ const ENTITIES: Readonly<Record<string, string>> = {
 
 /** Credentials whose values are known, to be found wherever they are echoed. */
 export class Secrets {
-  readonly #finders = new Map<string, Finder>();
-  readonly #sieve = new Sieve<Finder>();
+  readonly #known = new Set<string>();
+  readonly #sieve = new Sieve<string>();
+  /** The patterns of sieved secrets. Each takes tens of kilobytes, so few are kept. */
+  readonly #recent = new Map<string, RegExp>();
   readonly #unsieved: Finder[] = [];
 
   /** Adds a value, however short or ordinary. */
   add(secret: string): void {
-    if (secret === "" || this.#finders.has(secret)) return;
+    if (secret === "" || this.#known.has(secret)) return;
     const characters = [...secret];
     if (characters.length > PIECE) {
       const half = characters.length >> 1;
       this.add(characters.slice(0, half).join(""));
       return this.add(characters.slice(half).join(""));
     }
-    const find = finderFor(characters);
-    this.#finders.set(secret, find);
-    const sieved = this.#finders.size > FEW && TOKEN.test(secret) &&
-      this.#sieve.add(find, [secret, ...encodingsOf(secret)]);
-    if (!sieved) this.#unsieved.push(find);
+    this.#known.add(secret);
+    const sieved = this.#known.size > FEW && TOKEN.test(secret) &&
+      this.#sieve.add(secret, [secret, ...encodingsOf(secret)]);
+    if (!sieved) this.#unsieved.push(finderFor(characters));
   }
 
   /** Adds a value that traffic carried, unless replacing it would harm prose. */
@@ -59,17 +60,24 @@ export class Secrets {
   /** Finds each secret: plain, escaped in any mixture of ways, or in base64. */
   readonly find: Finder = (text) => {
     const spans = this.#unsieved.flatMap((find) => find(text));
-    if (this.#finders.size <= FEW) return spans;
+    if (this.#known.size <= FEW) return spans;
     return spans.concat([...this.#findSieved(text)]);
   };
+
+  #patternOf(secret: string): RegExp {
+    if (this.#recent.size > 4 * FEW) this.#recent.clear();
+    const pattern = this.#recent.get(secret) ?? patternFor([...secret]);
+    this.#recent.set(secret, pattern);
+    return pattern;
+  }
 
   *#findSieved(text: string): Iterable<Span> {
     for (let at = 0; at < text.length; at += WINDOW) {
       // It starts early, as what comes before a short secret decides too.
       const from = Math.max(0, at - DISTINCTIVE);
       const window = text.slice(from, at + WINDOW + OVERLAP);
-      for (const find of this.#sieve.candidatesIn(window)) {
-        for (const span of find(window)) {
+      for (const secret of this.#sieve.candidatesIn(window)) {
+        for (const span of matchSpans(window, this.#patternOf(secret))) {
           const [start, end] = [from + span.start, from + span.end];
           if (start >= at && start < at + WINDOW) yield { start, end };
         }

@@ -486,7 +486,7 @@ Deno.test("credentials are learnt from any scheme, cookie spelling and location"
 
 Deno.test("hundreds of secrets, short and long, are each found in a long body", async () => {
   const secrets = Array.from(
-    { length: 200 },
+    { length: 240 },
     (_, i) =>
       [
         `Zq${i}x!`,
