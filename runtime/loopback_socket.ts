@@ -54,7 +54,9 @@ export async function openTcp(
   onData: OnData,
 ): Promise<RawSocket> {
   let latest: net.Socket | undefined;
-  const adopt = (socket: net.Socket) => latest = socket.on("data", onData);
+  // A client may not exit until its hang-up is returned.
+  const adopt = (socket: net.Socket) =>
+    latest = socket.on("data", onData).on("end", () => socket.end());
   let close = () => drop(latest!);
   if (role === "listen") ({ close } = await listenTcp(port, adopt));
   else {

@@ -3,4 +3,5 @@
  *
  * @module
  */
+export type { ContractCase } from "../../runtime/contract/cases.ts";
 export { processCases, type ProcessOptions } from "./process_cases.ts";

@@ -50,12 +50,20 @@ Deno.test("reject is the opposite of expect, and both say what they found", asyn
   );
 });
 
+Deno.test("a captured JSON value can be expected again", () =>
+  passes(`${SETUP}capture=ID:json:j:at=id
+capture=ITEM:json:j:at=items[0]
+capture=V:json:j:at=items[1].v
+expect=json:j:contains={"id": $ID, "items": [$ITEM, {"v": "$V"}]}`));
+
 Deno.test("what cannot be read fails a reject too", async () => {
   for (
     const [line, said] of [
       ["reject=file:g.txt:contains=x", "there is no such file"],
       ["reject=file:.:contains=x", "not a regular file"],
       ["reject=json:a:equals=1", "is not JSON"],
+      ["var=X=1, 2\nreject=json:j:equals=[$X]", "A variable is not JSON"],
+      ["var=X=\nexpect=stdout:a:contains=$X", "any text has it"],
       ["reject=json:j:at=nope:equals=1", "has nothing at nope"],
       ["capture=X:stderr:a\nexpect=exit:a:code=0", "has nothing to capture"],
     ]

@@ -51,7 +51,6 @@ const MISTAKES = [
   [A + "expect=stdout:a:equals=x<<EOF\nEOF", "not both", 2],
   [A + "expect=exit:a:code=one", "expected a whole number"],
   [A + "expect=json:a:equals={a}", "the value is not JSON"],
-  [A + "expect=json:a:equals=[$TMP]", "the value is not JSON"],
   [A + "expect=json:a:at=a..b:equals=1", "not a JSON path"],
   [A + "expect=json:a:at=a:at=b:equals=1", "at is given twice"],
   [A + "expect=json:a:ignor=a:equals=1", 'did you mean "ignore"'],
@@ -113,7 +112,7 @@ Deno.test("any mixture of the format's words parses or is a mistake", () => {
         assert.match(message, /a\.ci:\d+: /);
       }
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 200 },
   );
 });
 

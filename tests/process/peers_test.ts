@@ -78,13 +78,15 @@ version: 1
 protocol_version: "2025-11-25"
 interactions:
   - request:
+      method: initialize
       message: { jsonrpc: "2.0", id: 1, method: initialize, params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: a, version: "1" } } }
     response:
-      message: { jsonrpc: "2.0", id: 1, result: { protocolVersion: "2025-11-25", capabilities: {}, serverInfo: { name: recorded, version: "1" } } }
+      { jsonrpc: "2.0", id: 1, result: { protocolVersion: "2025-11-25", capabilities: {}, serverInfo: { name: recorded, version: "1" } } }
   - request:
+      method: tools/call
       message: { jsonrpc: "2.0", id: 2, method: tools/call, params: { name: clock } }
     response:
-      message: { jsonrpc: "2.0", id: 2, result: { content: [] } }
+      { jsonrpc: "2.0", id: 2, result: { content: [] } }
 E
 mcp=tools:t.yaml`;
 const HELLO = `<<E
@@ -97,10 +99,21 @@ Deno.test("an MCP transcript is served on stdio, and verified", async () => {
   await passes(`${TRANSCRIPT}\ncmd=foreground:a:\${tools.command} ${HELLO}
 expect=json:a:lines:at=[0].result.serverInfo.name:equals="recorded"
 expect=json:tools:contains={"method":"initialize"}
-expect=mcp:tools:request=2:equals=tools/call clock({})`);
+capture=TOOL:mcp:tools:request=2:matches=call (\\w+)
+expect=mcp:tools:request=2:equals=tools/call $TOOL({})`);
   await fails(`${TRANSCRIPT}\nexpect=mcp:tools:count=0`, "unplayed");
   await fails(
     `${TRANSCRIPT}:allow-unplayed\nhttp=a:POST \${tools.url} "origin: null"\nexpect=http:a:status=403`,
     "not loopback",
   );
 });
+
+Deno.test("a fake MCP server that crashes ends its program", () =>
+  passes(`file=s.yaml<<E
+tools: [{ name: clock, result: noon }]
+faults: [{ type: crash, method: tools/call }]
+E
+mcp=tools:s.yaml
+cmd=start:a:\${tools.command} ${HELLO}
+expect=exit:a:code=0
+reject=stdout:a:contains=noon`));

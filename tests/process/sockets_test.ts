@@ -73,7 +73,17 @@ cmd=start:app:${
 expect=wire:syslog:matches=^<14>1 \\d+ up$
 send=syslog:hex=0102
 expect=wire:tcp:hex=01 02
-expect=wire:tcp:closed`));
+expect=wire:tcp:closed
+wire=again:tcp:connect=$PORT2
+send=again:hex=03
+expect=wire:tcp:hex=03`));
+
+Deno.test("a foreground client can send, hang up and exit", () =>
+  passes(`wire=s:tcp:listen=$PORT1
+cmd=foreground:a:${
+    node(`net.connect(process.argv[1], "127.0.0.1").end("hi")`)
+  } $PORT1
+expect=wire:s:text=hi`));
 
 Deno.test("wrong, missing, rejected or leftover bytes fail the file", async () => {
   const SENT = "send=c:hex=01 02\n";

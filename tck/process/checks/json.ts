@@ -6,7 +6,7 @@ import { diffJson } from "../../../wire/json_diff.ts";
 import { preview, previewPair } from "../../../wire/printable.ts";
 import type { Entry } from "../format/entry.ts";
 import type { Kind, Plan } from "../format/plan.ts";
-import { sample } from "../format/template.ts";
+import { fill } from "../format/template.ts";
 import type { Run } from "../run/run.ts";
 import type { Check, Source, Subject, Verdict } from "./check.ts";
 import { fileSource, outputSource } from "./sources.ts";
@@ -135,16 +135,29 @@ function namedSource(entry: Entry, plan: Plan): Source {
   };
 }
 
-/** A variable may stand inside a string, and a port for a number too. */
+/** A variable is text inside a string, and one whole value outside of one. */
 function readValue(entry: Entry): (run: Run) => unknown {
   const value = entry.value();
-  if (parse(sample(value)) === undefined) {
-    entry.fail(
-      "the value is not JSON: put text and variables in double quotes",
-    );
+  if (parse(fill(value, () => "1")) === undefined) {
+    entry.fail("the value is not JSON: put text in double quotes");
   }
-  const escape = (text: string) => JSON.stringify(text).slice(1, -1);
-  return (run) => parse(run.fill(value, escape));
+  return (run) => {
+    let quoted = false;
+    const text = value.map((part) => {
+      if (typeof part === "string") {
+        const quotes = part.replace(/\\./g, "").split('"').length - 1;
+        quoted = quoted !== (quotes % 2 === 1);
+        return part;
+      }
+      const own = run.fill([part]);
+      if (quoted) return JSON.stringify(own).slice(1, -1);
+      // Whatever is put here spoils the whole, unless it is one value.
+      return parse(own) === undefined ? "?" : own;
+    }).join("");
+    const parsed = parse(text);
+    if (parsed !== undefined) return parsed;
+    return entry.fail("A variable is not JSON: put it in double quotes");
+  };
 }
 
 /** Keeps every digit of a large integer, as two ids may differ in the last. */

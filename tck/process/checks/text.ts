@@ -18,7 +18,8 @@ export const TEXT_MATCHERS: Readonly<
       entry.fail("the text to look for is missing: for no output, use equals=");
     }
     return (run, actual) => {
-      const expected = run.fill(value);
+      const expected = run.fill(value) ||
+        entry.fail("The text to look for is empty, so any text has it");
       const holds = toLf(actual).includes(expected);
       const verb = holds ? "contains" : "does not contain";
       return { holds, explain: () => `${verb} ${preview(run.mask(expected))}` };

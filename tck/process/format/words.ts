@@ -42,7 +42,7 @@ export function readWords(entry: Entry): Word[] {
           `there is no shell to read "${operator}": quote it, or use sh -c '…'`,
         );
       }
-      template = template.concat(entry.template(bare));
+      for (const part of entry.template(bare)) template.push(part);
     } else if (escaped !== undefined && at === text.length) {
       entry.fail("a line cannot be continued with a backslash");
     } else if (single !== undefined || escaped !== undefined) {
