@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { Vocabulary } from "../../cassette/reading/drift/vocabulary.ts";
+import { mapCassettes } from "../../cassette/find_cassettes.ts";
 import { findDrift } from "../../cassette/reading/mod.ts";
 import { SCRIPTED_REPLIES } from "../../scripts/fidelity/scripted_replies.ts";
 import { outlineOf } from "../../wire/field_paths.ts";
@@ -196,4 +197,32 @@ sharedTest("drift is quiet on every live recording", async () => {
   const { findings, checked } = await findDrift(live);
   assert.deepEqual(findings, []);
   assert.ok(checked > 1000, `Only ${checked} interactions were checked`);
+});
+
+Deno.test("drift follows a stored object by its id, and judges its services", async () => {
+  using files = folder();
+  const made = await answered(RESPONSES, { model: "gpt-5", input: "Q" }, "A");
+  const reply = made.response.body.content;
+  const get = (url, received, response) =>
+    http(url, undefined, received, response, { method: "GET" });
+  const fetched = get(`${RESPONSES}/${reply.id}`, reply);
+  const older = get(`${RESPONSES}/resp_older`, { ...reply, id: "resp_older" });
+  const clean = await findDrift(files.write([made, fetched, older]));
+  assert.deepEqual([clean.checked, clean.findings], [3, []]);
+
+  const created = get(`${RESPONSES}/${reply.id}`, reply, { status: 201 });
+  const { findings } = await findDrift(files.write([made, created]));
+  assert.deepEqual(findings.map(({ kind }) => kind), ["wrong status"]);
+});
+
+Deno.test("whatever goes wrong with one file is reported under its name", async () => {
+  using files = folder();
+  const path = files.write([]);
+  const { failed } = await mapCassettes(files.dir, () => {
+    throw new RangeError("too deep");
+  });
+  assert.deepEqual(failed, [{
+    path,
+    message: `Cannot read cassette "${path}": too deep`,
+  }]);
 });
