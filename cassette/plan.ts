@@ -52,9 +52,9 @@ export async function planCassette(
     else if (onExpiry === "rerecord" && asked !== "none") mode = "all";
     else throw error;
   }
-  if (mode !== "none" && isToml(path)) {
+  if (mode !== "none" && (isToml(path) || /\.json$/i.test(path))) {
     throw new TypeError(
-      `Cannot record to "${path}": TOML is only read\nUse a .yaml path`,
+      `Cannot record to "${path}": JSON and TOML are only read\nUse a .yaml path`,
     );
   }
   // What is about to be replaced need not stay in memory.

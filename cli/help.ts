@@ -6,6 +6,8 @@ import {
   type Option,
 } from "./command.ts";
 
+const COLUMNS = 80;
+
 type Row = [term: string, help: string];
 
 /** The help of the program, or of a group of subcommands. */
@@ -39,7 +41,7 @@ export function commandHelp(
   return paragraphs(
     summary,
     ["Usage:", path, "[options]", ...args.map(([term]) => term)].join(" "),
-    command.details,
+    command.details.split("\n").map((line) => wrap(line, 0)).join("\n"),
     section("Arguments", args),
     section("Options", [...flagsOf(command)].map(optionRow)),
     ["Examples:", ...command.examples].join("\n  rehearse "),
@@ -64,9 +66,16 @@ function optionRow([flag, option]: [string, Option]): Row {
 function section(title: string, rows: Row[]): string {
   const width = Math.max(...rows.map(([term]) => term.length));
   const lines = rows.map(([term, help]) =>
-    `\n  ${term.padEnd(width)}  ${help}`
+    `\n  ${term.padEnd(width)}  ${wrap(help, width + 4)}`
   );
   return rows.length === 0 ? "" : `${title}:${lines.join("")}`;
+}
+
+/** Breaks text between words, for a column that starts at `indent`. */
+function wrap(text: string, indent: number): string {
+  const line = new RegExp(`.{1,${COLUMNS - indent}}(?: |$)|\\S+ ?`, "g");
+  return (text.match(line) ?? []).map((part) => part.trimEnd())
+    .join(`\n${" ".repeat(indent)}`);
 }
 
 function paragraphs(...texts: string[]): string {

@@ -1,8 +1,11 @@
 import process from "node:process";
+import { setTimeout } from "node:timers";
 
 /** Where a program writes. */
 export type Channel = "stdout" | "stderr";
 
+/** How long a finished program may be kept alive by what it left open. */
+const LINGER_MS = 500;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
 /** Whether the runtime was told to run this module. Node 20 never says so. */
@@ -27,7 +30,16 @@ export function runProgram(main: (args: string[]) => Promise<number>): void {
   main(process.argv.slice(2)).then((code) => {
     // Not `process.exit()`, which would cut off output that is still queued.
     if (!lostOutput) process.exitCode = code;
+    // Users' code, such as a scenario, may have left a timer or socket open.
+    setTimeout(exitOnceFlushed, LINGER_MS).unref();
   });
+}
+
+function exitOnceFlushed(): void {
+  process.stdout.write(
+    "",
+    () => process.stderr.write("", () => process.exit()),
+  );
 }
 
 /** Writes text as it is. */

@@ -20,7 +20,7 @@ Deno.test("--version gives the manifest's version, with no permission", async ()
 Deno.test("--help lists the commands; no command is misuse", async () => {
   const [help, none] = await Promise.all([runCli(["--help"]), runCli([])]);
   assert.equal(help.code, 0);
-  assert.match(help.stdout, /^ {2}serve +Serve a scripted model/m);
+  assert.match(help.stdout, /^ {2}serve +Serve a script/m);
   assert.deepEqual(none, { code: 2, stdout: "", stderr: help.stdout });
 });
 
@@ -153,4 +153,8 @@ Deno.test("output that cannot be written is an error", {
   const line = '"$0" run cli/main.ts --help >/dev/full; echo $?';
   const { output } = await run(["sh", "-c", line, Deno.execPath()]);
   assert.match(output, /^2\nCannot write the output: No space/);
+});
+
+Deno.test("a command that leaves a timer running still exits with its verdict", async () => {
+  assert.equal((await sample("linger")).code, 1);
 });

@@ -23,6 +23,9 @@ const PATTERN = between(
 // In binary formats, the tags and lengths around a string may look like letters.
 const IN_BYTES = between("(?<![\\w+/-]{4}|[a-z]{2})", "(?![\\w+-]{4})");
 
+// A header that a body quotes. Stand-ins such as YOUR_TOKEN_HERE have no digit.
+const BEARER = /\bBearer (?=[\w.~+/-]{0,64}\d)([\w.~+/-]{20}[\w.~+/-]*=*)/g;
+
 function between(before: string, after: string): RegExp {
   const shapes = SHAPES.map(({ source }) => source).join("|");
   return new RegExp(`(?=[acsexyghprtwAG])${before}(?:${shapes})${after}`, "g");
@@ -30,7 +33,7 @@ function between(before: string, after: string): RegExp {
 
 /** Finds text that has the unmistakable shape of a provider's key. */
 export function findKeyShapes(text: string): Span[] {
-  return matchSpans(text, PATTERN);
+  return [...matchSpans(text, PATTERN), ...matchSpans(text, BEARER)];
 }
 
 /** Finds the same in bytes, given as a character for each. */

@@ -506,3 +506,12 @@ Deno.test("hundreds of secrets, short and long, are each found in a long body", 
   assert.equal(text.match(/Zq/g), null);
   assert.equal(text.split("[FILTERED]").length - 1, lines.length);
 });
+
+Deno.test("a bearer token that a body quotes is replaced, but not a stand-in", async () => {
+  const quoted = (token) =>
+    `-H "Authorization: Bearer ${token}" or Bearer YOUR_ACCESS_TOKEN_GOES_HERE`;
+  const { text } = await stored(
+    new Response(quoted("opaque0token1of2some3length==")),
+  );
+  assert.equal(text, quoted("[FILTERED]"));
+});

@@ -199,7 +199,7 @@ Deno.test("only rewrite replaces a broken file, and nothing a newer one", async 
   );
   await assert.rejects(
     record(`${file.dir}/a.toml`, ok, send),
-    /TOML is only read/,
+    /TOML are only read/,
   );
 });
 
@@ -397,4 +397,9 @@ Deno.test("a rewriter that breaks a URL saves nothing", async () => {
     /request 1 has no valid URL/,
   );
   assert.deepEqual(fs.readdirSync(file.dir), []);
+});
+
+Deno.test("a .json path is not given YAML", async () => {
+  using file = scratch("tape.json");
+  await assert.rejects(record(file.path, ok, () => {}), /only read/);
 });

@@ -37,6 +37,7 @@ const entry = (command) => ({
 const commands = {
   echo: entry(echo),
   hang: entry(bare(() => new Promise(() => {}))),
+  linger: entry(bare(() => (setInterval(() => {}, 1000), Promise.resolve(1)))),
   fail: entry(bare(() => Promise.reject("Not an error"))),
 };
 
