@@ -15,9 +15,10 @@ export interface Stage {
 
 /**
  * Tests are split over processes, not run with `--parallel`, whose threads
- * would share one environment and working directory.
+ * would share one environment and working directory. With many more shards
+ * than cores, it matters little that some take far longer than others.
  */
-const SHARDS = 4;
+const SHARDS = 16;
 
 /** Every stage, the slow ones first so that no core idles at the end. */
 export function listStages(install: () => Promise<string>): Stage[] {
@@ -31,8 +32,7 @@ export function listStages(install: () => Promise<string>): Stage[] {
   ]
     .filter((file) => Deno.readTextFileSync(root + file).includes("```"));
   return [
-    ...Array.from({ length: SHARDS }, (_, i) => `${i + 1}/${SHARDS}`)
-      .map((shard) => tests(`test ${shard}`, `--shard=${shard}`)),
+    ...testShards(),
     ...listConsumers().map((name) => ({
       name: `consumer:${name}`,
       run: () => runConsumer(name, install),
@@ -48,10 +48,17 @@ export function listStages(install: () => Promise<string>): Stage[] {
   ];
 }
 
+/** The whole test suite, with further flags for `deno test`. */
+export function testShards(...flags: string[]): Stage[] {
+  return Array.from({ length: SHARDS }, (_, i) => `${i + 1}/${SHARDS}`)
+    .map((shard) => tests(`test ${shard}`, `--shard=${shard}`, ...flags));
+}
+
 function command(name: string, ...args: string[]): Stage {
   return { name, run: () => run(["deno", ...args]), tally: tallyCommand };
 }
 
-function tests(name: string, ...args: string[]): Stage {
+/** A stage that runs `deno task test` with these arguments. */
+export function tests(name: string, ...args: string[]): Stage {
   return { ...command(name, "task", "test", ...args), tally: tallyTests };
 }

@@ -1,0 +1,52 @@
+/**
+ * Runs the tests without the outside data, merges what they and their child
+ * processes reach, and fails unless that is every line of published source.
+ * It leaves `coverage/lcov.info`, and with `--html` a page for each file.
+ */
+import { mkdirSync, rmSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { conclude, runStages } from "./check/run_stages.ts";
+import { testShards } from "./check/stages.ts";
+import { tallyCommand } from "./check/tally.ts";
+import { EXCLUSIONS } from "./line_coverage/exclusions.ts";
+import { judgeCoverage, parseLcov } from "./line_coverage/judge.ts";
+import { hasCode, pruneProfiles } from "./line_coverage/profiles.ts";
+import { publishedModules, root } from "./project.ts";
+import { mustRun } from "./run.ts";
+
+const { values } = parseArgs({ options: { html: { type: "boolean" } } });
+const folder = `${root}coverage`;
+const [raw, empty, lcov] = ["raw", "empty", "lcov.info"]
+  .map((name) => `${folder}/${name}`);
+
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(empty, { recursive: true });
+Deno.env.set("REHEARSE_SHARED", empty);
+// Every Deno that a test starts inherits this, and adds its own profiles.
+const shards = await runStages(
+  testShards(`--coverage=${raw}`, "--coverage-raw-data-only"),
+);
+
+const files = publishedModules();
+pruneProfiles(raw, files.map((file) => root + file));
+await mustRun(["deno", "coverage", "--lcov", `--output=${lcov}`, raw]);
+if (values.html) await mustRun(["deno", "coverage", "--html", raw]);
+else rmSync(raw, { recursive: true });
+rmSync(empty, { recursive: true });
+
+const hits = parseLcov(Deno.readTextFileSync(lcov));
+const sources = [];
+for (const file of files) {
+  const lines = hits.get(root + file);
+  if (lines === undefined && !await hasCode(root + file)) continue;
+  sources.push({ file, text: Deno.readTextFileSync(root + file), lines });
+}
+const { problems, summary } = judgeCoverage(sources, EXCLUSIONS);
+console.log([...problems, summary].join("\n"));
+
+// The tests that pass are counted by `check`; here they are only the means.
+const failed = shards.reduce((sum, { failed }) => sum + failed, 0);
+conclude([
+  { passed: 0, failed, skipped: 0 },
+  tallyCommand({ success: problems.length === 0, output: summary }),
+]);
