@@ -5,6 +5,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import process from "node:process";
 import { processCases } from "../tck/process/mod.ts";
 
 const COMMAND = `cmd=foreground:hi:echo hello
@@ -22,20 +23,36 @@ ${COMMAND}`,
 };
 
 const folder = fs.mkdtempSync(join(tmpdir(), "rehearse-bench-"));
-addEventListener("unload", () => fs.rmSync(folder, { recursive: true }));
+const reports: (() => string)[] = [];
+addEventListener("unload", () => {
+  fs.rmSync(folder, { recursive: true });
+  console.error(reports.map((report) => report()).join("\n"));
+});
 
-Deno.bench("the command alone", { group: "file", baseline: true }, async () => {
+/** Also counts this process's CPU time, which a busy machine distorts less. */
+function bench(name: string, work: () => Promise<unknown>): void {
+  let [micros, runs] = [0, 0];
+  const baseline = reports.length === 0;
+  reports.push(() => `${name}: ${(micros / runs / 1000).toFixed(1)} ms of CPU`);
+  Deno.bench(name, { group: "file", baseline }, async () => {
+    const before = process.cpuUsage();
+    await work();
+    const { user, system } = process.cpuUsage(before);
+    micros += user + system;
+    runs++;
+  });
+}
+
+bench("the command alone", () => {
   const child = spawn("echo", ["hello"]);
   child.stdin.end();
   child.stdout.resume();
   child.stderr.resume();
-  await once(child, "close");
+  return once(child, "close");
 });
 
 for (const [name, text] of Object.entries(FILES)) {
   const path = join(folder, `${name}.ci`);
   fs.writeFileSync(path, text);
-  Deno.bench(name, { group: "file" }, async () => {
-    await processCases(path)[0].run();
-  });
+  bench(name, () => processCases(path)[0].run());
 }

@@ -9,7 +9,6 @@ import { toJunit } from "../../tck/process/junit.ts";
 import { runFile, type RunResult } from "../../tck/process/run/run_file.ts";
 import { wildcard } from "../../wire/wildcard.ts";
 import { type Command, defineCommand, UsageError } from "../command.ts";
-import { createOutput } from "../output.ts";
 
 type Row = ReturnType<typeof identify> & RunResult;
 
@@ -81,9 +80,7 @@ export const command: Command = defineCommand({
       output.report({ tests: tests.map(identify) }, formatList(tests));
       return 0;
     }
-    const progress = "json" in values && values.json
-      ? undefined
-      : createOutput(false);
+    const live = !("json" in values && values.json);
     return await deferInterrupts(async (signal) => {
       const rows: Row[] = [];
       let next = 0;
@@ -95,7 +92,7 @@ export const command: Command = defineCommand({
             runFile(tests[at], { ...values, signal })
           );
           rows[at] = { ...identify(tests[at]), ...result };
-          progress?.report(undefined, formatRow(rows[at]));
+          if (live) output.report(undefined, formatRow(rows[at]));
         }
       };
       const jobs = Math.min(values.jobs ?? countCores(), tests.length);

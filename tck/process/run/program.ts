@@ -7,6 +7,7 @@ import {
   spawnChild,
 } from "../../../runtime/child_process.ts";
 import { SIGNAL_NUMBERS } from "../../../runtime/interrupts.ts";
+import { startWatchdog } from "../../../runtime/watchdog.ts";
 import type { Named } from "../format/plan.ts";
 import { quoteWord } from "../format/words.ts";
 import type { Run } from "./run.ts";
@@ -59,7 +60,9 @@ export class Program {
     // Runtimes disagree on which directory a relative program is in.
     const file = first.includes("/") ? resolve(run.tmp, first) : first;
     const options = { cwd: run.tmp, env, inheritEnv: false };
+    const watchdog = await (run.watchdog ??= startWatchdog());
     const child = await spawnChild([file, ...args], options);
+    watchdog?.watch(child.pid);
     const program = new Program(named, command, child, run);
     run.programs.set(named.name, program);
     return program;

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { systemClock } from "../../../runtime/clock.ts";
 import type { LoopbackResponse } from "../../../runtime/loopback_request.ts";
+import type { Watchdog } from "../../../runtime/watchdog.ts";
 import type { Entry } from "../format/entry.ts";
 import type { Plan } from "../format/plan.ts";
 import { fill, type Template } from "../format/template.ts";
@@ -45,6 +46,8 @@ export class Run {
   /** What the file's options set, and what its first model does. */
   readonly env: Environment = {};
   sdkEnv?: Environment;
+  /** Started with the first command. */
+  watchdog?: Promise<Watchdog | undefined>;
   /** The expectations to rewrite, if that was asked for. */
   updates?: Update[];
   readonly problems: Problem[] = [];

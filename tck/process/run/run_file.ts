@@ -70,6 +70,7 @@ export async function runFile(
     ...plan.steps.map((step) => ({ ...step, work: () => step.run(run) })),
   ]);
   await Promise.all([...run.programs.values()].map((each) => each.stop()));
+  await (await run.watchdog)?.dismiss();
   if (run.programs.size > 0) killMarked(run.mark, startedAt);
   for (const chore of run.cleanUps.toReversed()) await always(chore);
   await untilFailure(run.lastChecks);
