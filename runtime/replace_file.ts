@@ -39,7 +39,7 @@ export async function replaceFile(
       return true;
     });
   } finally {
-    fs.rmSync(draft, { force: true });
+    tidyAway(draft);
   }
 }
 
@@ -73,10 +73,11 @@ function writeDraft(
 
 async function whileLocked<T>(lock: string, work: () => T): Promise<T> {
   let holder: string | undefined;
+  let file: number;
   // Time is counted in polls, since a test may have faked the clock.
   for (let waitedMs = 0;; waitedMs += LOCK_POLL_MS) {
     try {
-      fs.closeSync(fs.openSync(lock, "wx"));
+      file = fs.openSync(lock, "wx");
       break;
     } catch (error) {
       if ((error as { code?: string }).code !== "EEXIST") throw error;
@@ -87,8 +88,18 @@ async function whileLocked<T>(lock: string, work: () => T): Promise<T> {
     else await delay(LOCK_POLL_MS);
   }
   try {
+    fs.closeSync(file);
     return work();
   } finally {
-    fs.rmSync(lock, { force: true });
+    tidyAway(lock);
+  }
+}
+
+/** Never throws, which would hide whether the file was replaced, or why not. */
+function tidyAway(path: string): void {
+  try {
+    fs.rmSync(path, { force: true });
+  } catch {
+    // A draft that stays is harmless, and a lock goes stale.
   }
 }
