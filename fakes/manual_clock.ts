@@ -1,5 +1,5 @@
 import type { Clock } from "../runtime/clock.ts";
-import { afterMicrotasks } from "./after_microtasks.ts";
+import { nextTask } from "../runtime/next_task.ts";
 
 /** Options for {@linkcode manualClock}. */
 export interface ManualClockOptions {
@@ -73,7 +73,7 @@ export function manualClock(options: ManualClockOptions = {}): ManualClock {
       const sleeper = sleepers.pop()!;
       elapsedMs = sleeper.dueMs;
       sleeper.wake();
-      await afterMicrotasks();
+      await nextTask();
     } while (isDue());
     elapsedMs = targetMs;
     running = undefined;
@@ -97,7 +97,7 @@ export function manualClock(options: ManualClockOptions = {}): ManualClock {
     targetMs = Math.max(targetMs, ms);
     if (running === undefined && isDue()) running = wakeInTurn();
     if (running === undefined) elapsedMs = targetMs;
-    return running ?? afterMicrotasks();
+    return running ?? nextTask();
   }
 
   return {

@@ -1,4 +1,5 @@
 // Each check gives what is wrong with some attempts, or nothing.
+import { isDeepStrictEqual } from "node:util";
 import { toText } from "../../wire/bytes.ts";
 import { tryParseJson } from "../../wire/json.ts";
 import type { Difference } from "../../wire/json_diff.ts";
@@ -50,6 +51,11 @@ export function checkCount(
     "min",
     "max",
   );
+  if (min === 0 && max === Infinity) {
+    throw new TypeError(
+      "Cannot assert: times allows any count, so cannot fail",
+    );
+  }
   if (found >= min && found <= max) return undefined;
   const [wanted, last] = min === max
     ? [`${min}`, min]
@@ -90,13 +96,28 @@ export function toolCallsOf(
 }
 
 /** Where a value misses a pattern, by the rules of a script's `expect`. */
-export function compare(
+function compare(
   pattern: unknown,
   value: unknown,
   exact?: boolean,
 ): Difference[] {
   const request = { raw: { body: value } } as ReceivedRequest;
   return findDifferences({ body: pattern as object, exact }, request);
+}
+
+/** Whether an event's data fits a pattern. Unlike JSON, it may hold anything. */
+export function fitsData(pattern: unknown, data: unknown): boolean {
+  if (pattern instanceof RegExp) return compare(pattern, data).length === 0;
+  const isList = Array.isArray(pattern);
+  if (
+    !isList && Object.prototype.toString.call(pattern) !== "[object Object]"
+  ) {
+    return isDeepStrictEqual(pattern, data);
+  }
+  if (typeof data !== "object" || data === null) return false;
+  if (isList && (data as unknown[]).length !== pattern.length) return false;
+  return Object.entries(pattern as object)
+    .every(([key, item]) => fitsData(item, Reflect.get(data, key)));
 }
 
 /** Counts the calls of a tool, and shows how the others missed the input. */
@@ -106,6 +127,9 @@ export function checkToolCalls(
   { times, input, exact }: CalledToolOptions,
   mask: (text: string) => string,
 ): string | undefined {
+  if (exact && input === undefined) {
+    throw new TypeError("Cannot assert: exact needs an input to compare with");
+  }
   const calls = toolCallsOf(attempts).filter((call) => call.name === name);
   const misses = calls.flatMap(({ number, arguments: text }) => {
     const value = tryParseJson(text || "{}") ?? text;

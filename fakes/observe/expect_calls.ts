@@ -9,7 +9,7 @@ import {
   checkCount,
   checkTokens,
   checkToolCalls,
-  compare,
+  fitsData,
   numberRequests,
   toolCallsOf,
 } from "./checks.ts";
@@ -119,14 +119,15 @@ function chain(records: Records, chosen: readonly Numbered[]): CallAssertions {
       if (typeof condition !== "function") {
         checkFields("Cannot narrow", "pattern", condition, PATTERN.fields!);
       }
-      return chain(
-        records,
-        chosen.filter(({ request }) =>
-          typeof condition === "function"
-            ? condition(request)
-            : findDifferences(condition, request).length === 0
-        ),
-      );
+      const fits = ({ request }: Numbered) => {
+        if (typeof condition !== "function") {
+          return findDifferences(condition, request).length === 0;
+        }
+        const verdict: unknown = condition(request);
+        if (!(verdict instanceof Promise)) return verdict;
+        throw new TypeError("Cannot narrow: the test must not be async");
+      };
+      return chain(records, chosen.filter(fits));
     },
     at(index) {
       const attempt = Number.isInteger(index) ? chosen.at(index) : undefined;
@@ -226,10 +227,10 @@ function chain(records: Records, chosen: readonly Numbered[]): CallAssertions {
       checkText("event's name", name);
       checkFields("Cannot assert", "options", options, { times: {}, data: {} });
       const { times, data } = options;
-      const found =
-        events.filter((event) =>
-          event.name === name && compare(data, event.data).length === 0
-        ).length;
+      const found = events.filter((event) =>
+        event.name === name &&
+        (data === undefined || fitsData(data, event.data))
+      ).length;
       const things = `event(s) named ${preview(name)}` +
         (data === undefined ? "" : " with that data");
       return verify("emitted", checkCount(things, found, times));

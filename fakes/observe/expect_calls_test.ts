@@ -323,3 +323,37 @@ testBoth(
     calls.at(1).failedToParse();
   },
 );
+
+Deno.test("emitted() compares data that JSON cannot hold", () => {
+  const observer = observe(fakeModel([]).fetch);
+  const data = {
+    at: new Date(1),
+    seen: new Set([1]),
+    list: ["ab"],
+    none: null,
+  };
+  data.error = new RangeError("Busy");
+  data.self = data;
+  observer.emit("e", data);
+  const emitted = (data) => expectCalls(observer).emitted("e", { data });
+  emitted({ at: new Date(1), seen: new Set([1]), self: { list: [/b/] } });
+  emitted({ error: { message: /Busy/ } });
+  for (
+    const wrong of [
+      { at: new Date(2) },
+      { seen: new Set([2]) },
+      { error: new RangeError("Idle") },
+      { list: [] },
+      { none: {} },
+    ]
+  ) assert.throws(() => emitted(wrong), /with that data, but found 0/);
+});
+
+Deno.test("an assertion that could not fail is refused", async () => {
+  const observer = observe(() => Promise.resolve(new Response(null)));
+  await observer.fetch("https://shop.example/");
+  const calls = expectCalls(observer);
+  assert.throws(() => calls.called({ min: 0 }), /allows any count/);
+  assert.throws(() => calls.calledTool("t", { exact: true }), /needs an input/);
+  assert.throws(() => calls.where(() => Promise.resolve(false)), /async/);
+});

@@ -1,4 +1,4 @@
-import { afterMicrotasks } from "../after_microtasks.ts";
+import { nextTask } from "../../runtime/next_task.ts";
 
 /** Whom a watched body tells. */
 export interface BodyWatcher {
@@ -43,7 +43,7 @@ export function watchBody(
     async cancel(reason) {
       cancelled = true;
       if (peek) {
-        const moment = afterMicrotasks();
+        const moment = nextTask();
         await Promise.race([read(), moment]);
         await moment;
       }

@@ -1,4 +1,5 @@
 import { isObject } from "../../wire/json.ts";
+import { loadValidator } from "../../wire/json_schema.ts";
 import { preview } from "../../wire/printable.ts";
 import { indent, listSome } from "../explain.ts";
 import { findBrokenConstraint } from "../script/check_reply.ts";
@@ -113,11 +114,10 @@ export function fakeTool<Input = Record<string, unknown>, Output = unknown>(
   async function parse(value: unknown): Promise<SchemaResult<Input>> {
     if (parsed.has(value as object)) return { value: value as Input };
     if (options.input) return options.input["~standard"].validate(value);
+    if (options.jsonSchema) await loadValidator();
     const message = isObject(value)
       ? options.jsonSchema &&
-        await findBrokenConstraint([
-          { field: "a value", value, schema: parameters },
-        ])
+        findBrokenConstraint([{ field: "a value", value, schema: parameters }])
       : "expected an object";
     return message ? { issues: [{ message }] } : { value: value as Input };
   }

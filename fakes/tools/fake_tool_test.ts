@@ -211,3 +211,30 @@ Deno.test("a call that the AI SDK resumes after approval runs once", async () =>
   await ask([...responseMessages, { role: "tool", content: [yes] }]);
   assert.equal(double.calls.length, 1);
 });
+
+Deno.test("jsonSchema checks inputs in a process that has made no request", async () => {
+  const code = `
+    import { fakeTool } from "${import.meta.resolve("../mod.ts")}";
+    const tool = fakeTool("t", { jsonSchema: { required: ["n"] }, result: "ran" });
+    console.log(await tool.run({ n: 1 }));
+  `;
+  const args = ["eval", "--no-check", code];
+  const { stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
+  assert.equal(new TextDecoder().decode(stdout), "ran\n");
+});
+
+Deno.test("input that a framework refuses before the call is recorded too", async () => {
+  const tool = double();
+  await using model = fakeModel([
+    { toolCalls: [{ name: "double", input: { n: "two" } }] },
+  ]);
+  await generateText({
+    model: createAnthropic({ fetch: model.fetch, apiKey: "unused" })(
+      "claude-sonnet-4-6",
+    ),
+    tools: { double: tool },
+    prompt: "Go",
+  });
+  assert.deepEqual(tool.calls.map(({ outcome }) => outcome), ["invalid"]);
+  assert.throws(() => tool.close(), /input\.n: /);
+});
