@@ -1,4 +1,4 @@
-// A whole sweep of a two-turn streamed tool loop: every fault but stalls, with
+// A whole sweep of a two-turn streamed tool loop: every fault, with
 // the client's retries off. `deno bench -A bench/sweep_bench.ts`.
 import OpenAI from "openai";
 import { fakeModel, type Fetch, type Script } from "../fakes/mod.ts";

@@ -6,13 +6,19 @@ export interface TimerWatch {
   run<T>(work: () => T): T;
   /** The delays of the timers that would still keep the process alive. */
   pending(): number[];
-  /** Clears those timers, and ends the watch. */
+  /** Fires the timeout that is due first, at once. Says whether there was one. */
+  skip(): boolean;
+  /** Ends the watch, and leaves the timers as they are. */
+  release(): void;
+  /** Clears the pending timers, and ends the watch. */
   stop(): void;
 }
 
 interface Watcher {
-  timers: Map<unknown, number>;
-  retime(ms: number): number;
+  /** An interval has no `fire`. */
+  timers: Map<unknown, { ms: number; dueMs: number; fire?(): boolean }>;
+  skippedMs: number;
+  retime(ms: number, fire: () => boolean): number;
 }
 
 type Timer = (...args: unknown[]) => unknown;
@@ -25,24 +31,34 @@ let restorers: (() => void)[] = [];
 /**
  * Wraps the global timer functions until the last watch stops.
  *
- * @param retime Is told each timeout's delay, and gives the one to use.
+ * @param retime Is told each timeout's delay, and gives the one to use. Later,
+ * `fire` makes that timeout fire at once, and says whether it was still set.
  */
 export function watchTimers(retime: Watcher["retime"]): TimerWatch {
   const storage = current ??= new AsyncLocalStorage();
-  const watcher: Watcher = { timers: new Map(), retime };
+  const watcher: Watcher = { timers: new Map(), skippedMs: 0, retime };
   if (watchers.size === 0) restorers = NAMES.map(wrap);
   watchers.add(watcher);
   const alive = () =>
     [...watcher.timers].filter(([timer]) =>
       (timer as { hasRef?(): boolean }).hasRef?.() !== false
     );
+  const release = () => {
+    watchers.delete(watcher);
+    if (watchers.size === 0) restorers.forEach((restore) => restore());
+  };
   return {
     run: (work) => storage.run(watcher, work),
-    pending: () => alive().map(([, ms]) => ms),
+    pending: () => alive().map(([, { ms }]) => ms),
+    skip() {
+      const [first] = [...watcher.timers.values()].filter(({ fire }) => fire)
+        .sort((a, b) => a.dueMs - b.dueMs);
+      return first?.fire?.() ?? false;
+    },
+    release,
     stop() {
       for (const [timer] of alive()) clearTimeout(timer as number);
-      watchers.delete(watcher);
-      if (watchers.size === 0) restorers.forEach((restore) => restore());
+      release();
     },
   };
 }
@@ -64,11 +80,26 @@ function wrap(name: string): () => void {
     if (!watcher || !watchers.has(watcher)) return real(...args);
     const [callback, delay, ...rest] = args;
     const ms = Math.max(Number(delay) || 0, 0);
-    const timer: unknown = name === "setInterval" ? real(...args) : real(() => {
+    const dueMs = Date.now() + watcher.skippedMs + ms;
+    if (name === "setInterval") {
+      const interval = real(...args);
+      watcher.timers.set(interval, { ms, dueMs });
+      return interval;
+    }
+    const ring = () => {
       watcher.timers.delete(timer);
       (callback as Timer)(...rest);
-    }, watcher.retime(ms));
-    watcher.timers.set(timer, ms);
+    };
+    const fire = () => {
+      if (!watcher.timers.has(timer)) return false;
+      clearTimeout(timer as number);
+      watcher.skippedMs = Math.max(watcher.skippedMs, dueMs - Date.now());
+      // What it throws is then uncaught, as it would have been.
+      current!.run(watcher, () => queueMicrotask(ring));
+      return true;
+    };
+    const timer: unknown = real(ring, watcher.retime(ms, fire));
+    watcher.timers.set(timer, { ms, dueMs, fire });
     return timer;
   };
   // A proxy keeps what hangs on the function, such as its promisified form.

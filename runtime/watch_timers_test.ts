@@ -27,3 +27,15 @@ Deno.test("a watch sees only its own code's live timers, and puts the globals ba
   b.stop();
   assert.equal(setTimeout, real);
 });
+
+Deno.test("a timeout fires early once, and not after it is cleared", async () => {
+  const fires = [];
+  const watch = watchTimers((ms, fire) => (fires.push(fire), ms));
+  const rung = watch.run(() => {
+    clearTimeout(setTimeout(assert.fail, 60_000));
+    return new Promise((resolve) => setTimeout(resolve, 60_000, "rung"));
+  });
+  assert.deepEqual([0, 1, 1].map((i) => fires[i]()), [false, true, false]);
+  assert.equal(await rung, "rung");
+  watch.stop();
+});

@@ -1,18 +1,22 @@
 import process from "node:process";
-import { readVariable } from "./environment.ts";
 
-/** Runs `work` with another value for an environment variable, if that is set. */
+/**
+ * Runs `work` with another value for an environment variable. The process's own
+ * environment is left alone, since test files in other threads share it.
+ */
 export async function withVariableReplaced<T>(
   name: string,
   value: string,
   work: () => T | PromiseLike<T>,
 ): Promise<T> {
-  const before = readVariable(name);
-  if (before === undefined) return await work();
-  process.env[name] = value;
+  const { env } = process;
+  process.env = new Proxy(env, {
+    get: (_, key) => key === name ? value : Reflect.get(env, key),
+    set: (_, key, item) => Reflect.set(env, key, item),
+  });
   try {
     return await work();
   } finally {
-    process.env[name] = before;
+    process.env = env;
   }
 }

@@ -1,5 +1,6 @@
 // How a sweep keeps scripts and cassettes in step with agents that carry on.
 import assert from "node:assert/strict";
+import process from "node:process";
 import OpenAI from "openai";
 import { openCassette } from "../cassette/mod.ts";
 import { fakeModel } from "../fakes/mod.ts";
@@ -39,6 +40,9 @@ for (
     "starts again": (fetch) => retry(() => two((q) => ask(fetch, q))),
     "asks in parallel": (fetch) =>
       Promise.all(["one", "two"].map((q) => retry(() => ask(fetch, q)))),
+    "asks the same in parallel": async (fetch) =>
+      (await Promise.all([1, 2].map(() => retry(() => ask(fetch, "one")))))
+        .sort(),
     "asks the same twice": (fetch) =>
       two(() => retry(() => ask(fetch, "again", { stream: true }))),
   })
@@ -170,6 +174,29 @@ Deno.test("in a recording run, only the clean run reaches the provider", async (
   });
   assert.equal(model.requests.length, 2);
 });
+
+for (const mode of ["all", "rewrite", "new_episodes"]) {
+  Deno.test(`in the mode ${mode}, only the clean run reaches the provider`, async () => {
+    const model = fakeModel([{ text: "A", repeat: true }]);
+    const folder = await Deno.makeTempDir();
+    try {
+      await sweepFaults({
+        setup() {
+          process.env.SWEPT = "yes";
+          // Other threads share the real environment.
+          assert.equal(Deno.env.get("REHEARSE_RECORD"), undefined);
+          return openCassette(`${folder}/a.yaml`, { mode, fetch: model.fetch });
+        },
+        run: (fetch) => ask(fetch, "one").catch(() => ask(fetch, "other")),
+        faults: ["429", "reset"],
+      });
+    } finally {
+      Deno.env.delete("SWEPT");
+      await Deno.remove(folder, { recursive: true });
+    }
+    assert.equal(model.requests.length, 1);
+  });
+}
 
 for (const name of ["anthropic", "google", "bedrock"]) {
   Deno.test(`${name}'s SDK reads a stream byte by byte, and rejects on its error event`, async () => {

@@ -16,8 +16,8 @@ import { Shop } from "./shop.ts";
 /** What the sweep finds in each plain agent, as docs/agents.md reports it. */
 const FINDINGS = {
   ai_sdk: {
-    cases: 202,
-    failures: 90,
+    cases: 210,
+    failures: 92,
     known: [
       "wrongResult *:empty",
       "wrongResult 1:malformed",
@@ -27,14 +27,15 @@ const FINDINGS = {
       "wrongResult 2:429",
       "wrongResult 2:50*",
       "wrongResult 2:reset*",
+      "wrongResult 2:stall*",
     ],
   },
   langgraph: {
-    cases: 172,
+    cases: 180,
     failures: 8,
     known: ["wrongResult *:cut@*", "invariant 1:cut@*"],
   },
-  openai_agents: { cases: 202, failures: 30, known: ["wrongResult *:abort@*"] },
+  openai_agents: { cases: 210, failures: 30, known: ["wrongResult *:abort@*"] },
 };
 
 const sweep = (ask, open, known = []) =>
@@ -45,8 +46,6 @@ const sweep = (ask, open, known = []) =>
     // The right order is refunded, and at most once.
     invariant: ({ shop }) => ["", ORDER].includes(shop.refunds.join()),
     known,
-    // The first run also loads the framework, perhaps on a busy machine.
-    timeoutMs: 30_000,
   });
 
 for (

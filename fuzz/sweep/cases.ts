@@ -100,7 +100,7 @@ const RECIPES: [SweepFault, Recipe][] = [
   }],
   ["stall", {
     words: "stalls",
-    // Each takes real time, so only the places that need a timer of their own.
+    // Each may take real time, so only the places that need a timer of their own.
     places: (shape) => [
       undefined,
       ...cuts(shape).filter((at, i, all) =>

@@ -1,5 +1,4 @@
 import { inspect, isDeepStrictEqual } from "node:util";
-import { maskText } from "../../fakes/mask.ts";
 import { printable } from "../../wire/printable.ts";
 
 /** Says how a result differs from the clean one, if it does. */
@@ -10,6 +9,7 @@ const MAX_SHOWN = 160;
 /** Judges results by the clean one as it is now, even if a later run changes it. */
 export function compareWith<Result>(
   clean: Result,
+  mask: (text: string) => string,
   equals?: (result: Result, clean: Result) => boolean,
 ): Comparer<Result> {
   const before = snapshot(clean);
@@ -18,7 +18,7 @@ export function compareWith<Result>(
     const same = equals
       ? equals(result, clean)
       : isDeepStrictEqual(result, clean) && now === before;
-    return same ? undefined : showBoth(maskText(before), maskText(now));
+    return same ? undefined : showBoth(mask(before), mask(now));
   };
 }
 

@@ -20,6 +20,7 @@ export class Ledger {
   readonly #clean: readonly Sent[];
   /** The requests that the subject has been sent, by key. */
   readonly #asked = new Map<string, Sent[]>();
+  #faulted?: Sent;
   #held?: Sent;
   #satisfied?: () => boolean;
   #releasing?: Promise<unknown>;
@@ -47,7 +48,7 @@ export class Ledger {
    * @param arrived Whether that came through, with nothing to alarm a client.
    */
   hold(sent: Sent, delivery: Delivery, arrived: () => boolean): void {
-    this.#held = sent;
+    this.#held = this.#faulted = sent;
     // After a whole reply, a question that is due twice anyway is no retry.
     this.#satisfied = () =>
       this.#cleanWith(sent.key).length > 1 && arrived() &&
@@ -63,12 +64,22 @@ export class Ledger {
     if (retries) this.#held = undefined;
     else await (held ? this.#release(held) : this.#releasing);
     const earlier = this.#asked.get(sent.key) ?? [];
-    return earlier.length >= due ? earlier.at(-1)?.answer : undefined;
+    if (earlier.length < due) return undefined;
+    // Of several that asked alike in parallel, it is the faulted one that retries.
+    const lost = earlier.includes(this.#faulted!) && !this.#satisfied!();
+    return (lost ? this.#faulted : earlier.at(-1))?.answer;
   }
 
   /** Whether a request asks something that the clean run never did. */
   isNew({ topic }: Sent): boolean {
     return !this.#clean.some((other) => other.topic === topic);
+  }
+
+  /** Whether a run has now asked something more often than the clean run did. */
+  isExtra({ topic }: Sent, run: readonly Sent[]): boolean {
+    const count = (requests: readonly Sent[]) =>
+      requests.filter((other) => other.topic === topic).length;
+    return count(run) > count(this.#clean);
   }
 
   #cleanWith(key: string): Sent[] {
@@ -78,9 +89,7 @@ export class Ledger {
   #release(held: Sent): Promise<unknown> {
     this.#held = undefined;
     this.note(held);
-    const { method, url, headers, body } = held.input;
-    const init = { method, headers, body: body.length > 0 ? body : undefined };
-    return this.#releasing = this.#fetch(url, init)
+    return this.#releasing = held.sendTo(this.#fetch)
       .then((response) => response.body?.cancel());
   }
 }

@@ -17,8 +17,11 @@ import {
 export interface NetworkEvents {
   /** Aborts the caller's signal. Says whether the agent was given it. */
   abort(): boolean;
-  /** A stall begins. `over` aborts once the agent lets go or asks again. */
-  stall(over: AbortSignal): void;
+  /**
+   * A stall begins. `over` aborts once the agent lets go or asks again, and
+   * `timeOut` fails the request as `AbortSignal.timeout()` would.
+   */
+  stall(over: AbortSignal, timeOut: () => void): void;
   /** The agent has sent this many requests, and will be answered no more. */
   runaway(count: number): void;
 }
@@ -29,13 +32,14 @@ const MAX_CLEAN_REQUESTS = 10_000;
 const UNSEEN = /^(?:refuse|\d+)$/;
 /** Faults that a client may never notice. */
 const SILENT = /^(?:cut|bytes|abort)$/;
+const TIMED_OUT = "The operation timed out";
 
 /** Stands between the agent and the subject for one run, and injects its fault. */
 export class Network {
-  readonly sent: Sent[] = [];
   /** Whether the agent went on to ask something that the clean run did not. */
   strayed = false;
   readonly #subject: Fetch;
+  readonly #sent: Sent[];
   readonly #plan?: Plan;
   readonly #events: NetworkEvents;
   readonly #ledger: Ledger;
@@ -49,14 +53,17 @@ export class Network {
   #count = 0;
   #closed = false;
 
+  /** @param sent Is given each request. */
   constructor(
     subject: Fetch,
     events: NetworkEvents,
+    sent: Sent[],
     clean: readonly Sent[],
     plan?: Plan,
   ) {
     this.#subject = subject;
     this.#events = events;
+    this.#sent = sent;
     this.#plan = plan;
     this.#ledger = new Ledger(subject, clean);
     this.#maxRequests = plan ? 100 + 10 * clean.length : MAX_CLEAN_REQUESTS;
@@ -71,14 +78,14 @@ export class Network {
     // In turn, since loading a codec must not let a later request overtake.
     const sent =
       await (this.#queue = this.#queue.then(() =>
-        describeRequest(input)
+        describeRequest(input, resource, init)
       )) as Sent;
-    const number = this.sent.push(sent);
+    const number = this.#sent.push(sent);
     try {
       if (this.#closed) this.#cutOff.signal.throwIfAborted();
       return number === this.#plan?.case.request
         ? await this.#strike(sent, number, this.#plan)
-        : await this.#pass(sent, number, init);
+        : await this.#pass(sent, number);
     } catch (error) {
       if (!this.#closed) throw error;
       // The run has been given up on, and no client retries a 400.
@@ -100,16 +107,18 @@ export class Network {
   async #pass(
     sent: Sent,
     number: number,
-    init?: RequestInit,
   ): Promise<Response> {
     const struck = number > (this.#plan?.case.request ?? Infinity);
-    if (struck && this.#stalled) this.#stall.abort();
+    // A request that was due anyway, as in parallel, is no reaction to a stall.
+    if (this.#stalled && this.#ledger.isExtra(sent, this.#sent)) {
+      this.#stall.abort();
+    }
     this.strayed ||= struck && this.#ledger.isNew(sent);
     const earlier = struck ? await this.#ledger.catchUp(sent) : undefined;
     const repeat = () => this.#deliver(deliverAgain(earlier!), sent, number);
     if (earlier && sent.exchange) return repeat();
     // Any other server sees a repeat, since it may charge twice for it.
-    const response = await this.#forward(sent, init);
+    const response = await this.#forward(sent);
     if (earlier && response.status === 400) {
       // A cassette's miss: it has that answer only once.
       await response.body?.cancel();
@@ -122,14 +131,9 @@ export class Network {
     return tapped;
   }
 
-  #forward(sent: Sent, init?: RequestInit): Promise<Response> {
-    const { method, url, headers, body, signal, redirect } = sent.input;
+  #forward(sent: Sent): Promise<Response> {
     this.#ledger.note(sent);
-    const content = body.length > 0 ? body : undefined;
-    return this.#subject(
-      url,
-      { ...init, method, headers, body: content, signal, redirect },
-    );
+    return sent.sendTo(this.#subject, sent.input.signal);
   }
 
   async #strike(sent: Sent, number: number, plan: Plan): Promise<Response> {
@@ -164,13 +168,18 @@ export class Network {
       keepAlive: (waiting) => {
         this.#stalled = true;
         waiting.addEventListener("abort", () => this.#stall.abort());
-        return Promise.resolve(this.#events.stall(this.#stall.signal));
+        this.#events.stall(
+          this.#stall.signal,
+          () => this.#cutOff.abort(new DOMException(TIMED_OUT, "TimeoutError")),
+        );
+        return Promise.resolve();
       },
       // Asking for the news makes it watch even a body that comes in one piece.
       onEnd: () => this.#bodies.delete(number),
     });
-    // A body with no bytes, or on a dead connection, holds nothing open.
-    if (delivery.chunks.length > 0 && delivery.failure?.type !== "reset") {
+    // A body that ends with no bytes, or on a dead connection, holds nothing open.
+    const { chunks, failure } = delivery;
+    if (failure ? failure.type === "stall" : chunks.length > 0) {
       this.#bodies.set(number, () => transfer.state === "unread");
     }
     return transfer.toResponse(delivery, input.url);

@@ -56,7 +56,7 @@ export interface SweepOptions<Subject extends SweepSubject, Result> {
   invariant?: (subject: Subject, run: SweepRun<Result>) => unknown;
   /** Whether a result is as good as the clean one. @default deep strict equality */
   equals?: (result: Result, clean: Result) => boolean;
-  /** The faults to inject. @default all; `stall` only with `stallLimitMs` */
+  /** The faults to inject. @default all */
   faults?: readonly SweepFault[];
   /** The id of the one case to run, such as `2:cut@3`. */
   only?: string;
@@ -71,9 +71,18 @@ export interface SweepOptions<Subject extends SweepSubject, Result> {
   maxRuns?: number;
   /** Picks the sample. @default 0 */
   seed?: number;
-  /** How long a run may take, stalls aside, before it has hung. @default 5000 */
+  /**
+   * How long a run may take, stalls aside, before it has hung.
+   *
+   * @default 5000 more than the clean run took, which itself has 60,000
+   */
   timeoutMs?: number;
-  /** How long the agent may wait on a silent connection. @default no limit */
+  /**
+   * How long the agent may wait on a silent connection. With no limit a stall
+   * takes no time: the agent's timeouts fire early, or the connection times out.
+   *
+   * @default no limit
+   */
   stallLimitMs?: number;
   /** What both limits are timed by. @default the system's clock */
   clock?: Clock;
@@ -108,14 +117,7 @@ export function checkSweepOptions<Subject extends SweepSubject, Result>(
   options: SweepOptions<Subject, Result>,
 ): void {
   checkOptions(options, CHECKS, "sweep faults");
-  const { setup, run, faults, only, stallLimitMs } = options;
-  if (!setup || !run) {
+  if (!options.setup || !options.run) {
     throw new TypeError("Cannot sweep faults: give both setup and run");
-  }
-  const stalls = faults?.includes("stall") || only?.includes(":stall");
-  if (stalls && stallLimitMs === undefined) {
-    throw new TypeError(
-      "Cannot sweep faults: a stall needs stallLimitMs to be judged by",
-    );
   }
 }

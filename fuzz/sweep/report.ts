@@ -1,5 +1,4 @@
 import { indent } from "../../fakes/explain.ts";
-import { maskText } from "../../fakes/mask.ts";
 import { printable } from "../../wire/printable.ts";
 import type { SweepCase } from "./cases.ts";
 
@@ -87,9 +86,12 @@ export class SweepError extends Error {
 }
 
 /** An error as text that is safe to show. */
-export function describeError(error: unknown): string {
+export function describeError(
+  error: unknown,
+  mask: (text: string) => string,
+): string {
   const { name = "Error", message } = Object(error);
-  const text = maskText(message ? `${name}: ${message}` : String(error));
+  const text = mask(message ? `${name}: ${message}` : String(error));
   return printable(
     text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text,
   );

@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { indent } from "../../fakes/explain.ts";
+import { systemClock } from "../../runtime/clock.ts";
 import {
   divertStrayErrors,
   type StrayErrors,
@@ -21,11 +22,13 @@ import {
   type SweepFailure,
   type SweepReport,
 } from "./report.ts";
-import type { Sent } from "./traffic.ts";
+import { maskerOf, type Sent } from "./traffic.ts";
 import { runTrial, type Trial } from "./trial.ts";
 
-/** Each hang costs the whole of `timeoutMs`, so a sweep stops after this many. */
-const MAX_HANGS = 3;
+/** The clean run may load a framework, or record from a provider. */
+const CLEAN_TIMEOUT_MS = 60_000;
+/** How much longer than the clean run any other may take. */
+const PATIENCE_MS = 5000;
 /** How long the last run's stray errors are waited for. */
 const LAST_CALL_MS = 10;
 
@@ -83,21 +86,29 @@ export async function sweepFaults<Subject extends SweepSubject, Result>(
 }
 
 async function sweep<Subject extends SweepSubject, Result>(
-  options: SweepOptions<Subject, Result>,
+  given: SweepOptions<Subject, Result>,
   strays: StrayErrors,
 ): Promise<SweepReport> {
-  const { known = [], maxRuns = 2000, seed = 0 } = options;
+  const { known = [], maxRuns = 2000, seed = 0, clock = systemClock } = given;
+  const options = { ...given, timeoutMs: given.timeoutMs ?? CLEAN_TIMEOUT_MS };
   const baseline = known.map(wildcard);
   const isKnown = (kind: string, id: string) =>
     baseline.some((pattern) => pattern.test(`${kind} ${id}`));
 
+  const startMs = clock.now();
   const clean = await runTrial(options, strays);
-  const compare = compareWith(cleanResult(clean, isKnown), options.equals);
+  options.timeoutMs = given.timeoutMs ??
+    PATIENCE_MS + Math.max(clock.now() - startMs, 0);
+  const compare = compareWith(
+    cleanResult(clean, isKnown),
+    maskerOf(clean.sent),
+    options.equals,
+  );
   const all = planCases(clean.sent, options);
   const plans = sampleCases(all, maxRuns, seed);
   const counts = { recovered: 0, rejected: 0, strayed: 0 };
   const done = new Map<Plan, Finding[]>();
-  let hangs = 0;
+  let hungMs = 0;
   for (const plan of plans) {
     const { run, findings, strayed } = await runTrial(
       options,
@@ -113,7 +124,9 @@ async function sweep<Subject extends SweepSubject, Result>(
       if (message === undefined) counts.recovered++;
       else findings.push({ kind: "wrongResult", message });
     } else if (findings.at(-1)!.kind === "hang") {
-      if (!isKnown("hang", plan.case.id) && ++hangs === MAX_HANGS) break;
+      // The verdict is in, and each further hang would cost as much again.
+      if (!isKnown("hang", plan.case.id)) hungMs += options.timeoutMs;
+      if (hungMs >= PATIENCE_MS) break;
     }
   }
   await setTimeout(LAST_CALL_MS);
@@ -145,7 +158,7 @@ async function sweep<Subject extends SweepSubject, Result>(
     plans.length < all.length
       ? `, sampled from ${all.length} with seed: ${seed}`
       : "",
-    done.size < plans.length ? `; the sweep stopped after ${hangs} hangs` : "",
+    done.size < plans.length ? "; the sweep stopped at a hang" : "",
   ];
   throw new SweepError(formatReport(report, notes.join("")), report);
 }
@@ -161,7 +174,7 @@ function cleanResult<Result>(
     .flatMap((failed) => failed ? [failed.error] : []);
   const problems = [
     ...finding ? [`${finding.kind}: ${finding.message}`] : [],
-    ...errors.map(describeError),
+    ...errors.map((error) => describeError(error, maskerOf(sent))),
   ];
   if (sent.length === 0) {
     problems.push("It made no request through the fetch that run was given");
@@ -177,13 +190,12 @@ function cleanResult<Result>(
 
 function planCases(
   clean: readonly Sent[],
-  { only, faults = FAULTS, stallLimitMs }: Pick<
+  { only, faults = FAULTS }: Pick<
     SweepOptions<SweepSubject, unknown>,
-    "only" | "faults" | "stallLimitMs"
+    "only" | "faults"
   >,
 ): Plan[] {
-  const wanted = faults.filter((fault) => fault !== "stall" || stallLimitMs);
-  const plans = listCases(clean, wanted)
+  const plans = listCases(clean, faults)
     .filter((plan) => only === undefined || plan.case.id === only);
   if (plans.length > 0) return plans;
   throw new RangeError(

@@ -20,14 +20,14 @@ Deno.test("sweepFaults() tries every fault at every point", async () => {
   assert.equal(
     ids.join(" ").replaceAll("1:", ""),
     " refuse 429 500 502 503 empty malformed bytes cut@0 cut@0.5 reset " +
-      "reset@0 reset@0.5 reset@1 abort abort@0",
+      "reset@0 reset@0.5 reset@1 abort abort@0 stall stall@0 stall@0.5",
   );
   assert.deepEqual(report, {
     requests: 1,
-    cases: 16,
-    runs: 16,
+    cases: 19,
+    runs: 19,
     recovered: 1,
-    rejected: 15,
+    rejected: 18,
     strayed: 0,
     failures: [],
     known: [],
@@ -39,9 +39,9 @@ Deno.test("the report gives the smallest case, and the options that it prints wo
   const error = await sweepFaults({ setup, run: lenient }).catch((e) => e);
   assert.ok(error instanceof SweepError);
   assert.deepEqual(error.message.split("\n").slice(0, 7), [
-    "The agent failed under 15 of 16 faults",
+    "The agent failed under 18 of 19 faults",
     "",
-    "wrongResult: 15 resolved to a different result",
+    "wrongResult: 18 resolved to a different result",
     "  smallest: request 1 (POST api.openai.com/v1/chat/completions) is refused a connection",
     "    clean:   'It is 31 C'",
     "    faulted: '[secret]\\x1b'",
@@ -53,7 +53,7 @@ Deno.test("the report gives the smallest case, and the options that it prints wo
   const known = JSON.parse(error.message.match(/known: (.*)/)[1]);
   assert.equal(
     (await sweepFaults({ setup, run: lenient, known })).known.length,
-    15,
+    18,
   );
 });
 
@@ -104,13 +104,114 @@ Deno.test("an invariant fails by throwing or by false", async () => {
   ]);
 });
 
-Deno.test("a hang is timed by the clock, and three end the sweep", async () => {
+Deno.test("a hang is timed by the clock, and ends the sweep", async () => {
   const clock = manualClock();
   const hang = () => (clock.advance(5000), never());
   await assert.rejects(
     sweepFaults({ setup, clock, run: (fetch) => run(fetch).catch(hang) }),
-    /3 of 3 faults; the sweep stopped after 3 hangs[^]*not ended after 5000 ms/,
+    /1 of 1 faults; the sweep stopped at a hang[^]*not ended after 5000 ms/,
   );
+  const brief = { setup, clock, timeoutMs: 2000 };
+  assert.equal(
+    (await findings({ ...brief, run: (fetch) => run(fetch).catch(hang) }))
+      .length,
+    3,
+  );
+});
+
+Deno.test("an agent that is slow with no fault has not hung", async () => {
+  const clock = manualClock();
+  const slow = async (fetch) => (await clock.advance(20_000), run(fetch));
+  assert.deepEqual(
+    await findings({ setup, clock, run: slow, only: "1:429" }),
+    [],
+  );
+});
+
+Deno.test("with no limit, a stall skips to the agent's own timeouts, in order", async () => {
+  const fallingBack = (fetch) => {
+    const controller = new AbortController();
+    let patient = true;
+    const timers = [
+      setTimeout(() => controller.abort(), 3_600_000),
+      setTimeout(() => patient = false, 60_000),
+    ];
+    return ask(fetch, "Madrid?", { signal: controller.signal })
+      .catch((error) => `${error.name} ${patient}`)
+      .finally(() => timers.forEach((timer) => clearTimeout(timer)));
+  };
+  await assert.rejects(
+    sweepFaults({ setup, run: fallingBack, faults: ["stall"] }),
+    /3 of 3 faults[^]*faulted: 'AbortError false'/,
+  );
+});
+
+Deno.test("with no limit, a connection that the agent waits on times out", async () => {
+  const ticking = (fetch) => {
+    let timer;
+    const tick = () => timer = setTimeout(tick, 60_000);
+    tick();
+    return run(fetch).finally(() => clearTimeout(timer));
+  };
+  for (const patient of [run, ticking]) {
+    const errors = [];
+    await sweepFaults({
+      setup,
+      run: patient,
+      faults: ["stall"],
+      invariant: (_, { error }) => void errors.push(error?.name),
+    });
+    assert.deepEqual(errors, [undefined, ...Array(3).fill("TimeoutError")]);
+  }
+});
+
+Deno.test("no message holds a credential that a request carried", async () => {
+  const key = "open-sesame-42";
+  const headers = { "x-api-key": key };
+  const options = {
+    setup: () => ({ fetch: () => Response.json(1), close() {} }),
+    only: "1:refuse",
+  };
+  const get = async (fetch) =>
+    (await fetch("https://shop.example/", { headers })).json();
+  for (
+    const more of [
+      { run: (fetch) => get(fetch).catch(() => key) },
+      { run: (fetch) => get(fetch).then(() => assert.fail(key)) },
+      { run: get, invariant: (_, run) => run.case && assert.fail(key) },
+    ]
+  ) {
+    const { message } = await sweepFaults({ ...options, ...more }).catch((e) =>
+      e
+    );
+    assert.ok(message.includes("[secret]") && !message.includes(key), message);
+  }
+});
+
+Deno.test("a plain subject gets each request in the form that the agent gave it", async () => {
+  const url = "https://api.openai.com/v1/embeddings";
+  const post = { method: "POST", headers: { a: "1" }, body: "{}" };
+  for (
+    const [send, read] of [
+      [(fetch) => fetch(url, post), (_, init) => init.headers.a + init.body],
+      [
+        (fetch) => fetch(new Request(url, post)),
+        async (r) => "1" + await r.text(),
+      ],
+      [
+        (fetch) => fetch(url, { ...post, body: new Blob(["{}"]).stream() }),
+        async (_, init) => "1" + await new Response(init.body).text(),
+      ],
+    ]
+  ) {
+    const fetch = async (...args) => Response.json(await read(...args));
+    await sweepFaults({
+      setup: () => ({ fetch, close() {} }),
+      run: async (fetch) =>
+        assert.equal(await (await send(fetch)).json(), "1{}"),
+      only: "1:refuse",
+    });
+  }
 });
 
 Deno.test("a loop of requests that never yields is a hang", async () => {
@@ -201,7 +302,7 @@ Deno.test("a budget samples every fault, the same for the same seed", async () =
       setup,
       run: (fetch) => ask(fetch, "Madrid?", { stream: true }),
       invariant: (_, run) => void ids.push(run.case?.id),
-      maxRuns: 12,
+      maxRuns: 13,
       seed,
     });
     return ids.slice(1);
@@ -209,10 +310,10 @@ Deno.test("a budget samples every fault, the same for the same seed", async () =
   const [a, b, c] = await Promise.all([sample(1), sample(1), sample(2)]);
   assert.deepEqual(a, b);
   assert.notDeepEqual(a, c);
-  assert.equal(new Set(a.map((id) => id.split("@")[0])).size, 12);
+  assert.equal(new Set(a.map((id) => id.split("@")[0])).size, 13);
   await assert.rejects(
     sweepFaults({ setup, run: lenient, maxRuns: 3, seed: 7 }),
-    /of 3 faults, sampled from 16 with seed: 7/,
+    /of 3 faults, sampled from 19 with seed: 7/,
   );
 });
 
@@ -244,7 +345,6 @@ Deno.test("mistaken options are refused", async () => {
       [{ budget: 3 }, /no option "budget"/],
       [{ known: ["1:cut"] }, /a space and a case/],
       [{ timeoutMs: 0 }, /above 0/],
-      [{ faults: ["stall"] }, /needs stallLimitMs/],
       [{ faults: ["streamError"] }, /none of the faults applies/],
       [{ only: "2:429" }, /no case "2:429"/],
     ]
@@ -307,4 +407,18 @@ Deno.test("the agent's own abort reaches the faulted request", async () => {
     (await sweepFaults({ setup, run: hasty, only: "1:bytes" })).rejected,
     1,
   );
+});
+
+Deno.test("an agent that asks again must still let go of the stalled body", async () => {
+  const racing = async (fetch) => {
+    let timer;
+    const late = new Promise((resolve) => timer = setTimeout(resolve, 60_000));
+    const text = await Promise.race([run(fetch), late]);
+    clearTimeout(timer);
+    return text ?? run(fetch);
+  };
+  assert.deepEqual(await findings({ setup, run: racing, faults: ["stall"] }), [
+    "leak 1:stall@0",
+    "leak 1:stall@0.5",
+  ]);
 });

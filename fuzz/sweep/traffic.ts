@@ -1,9 +1,14 @@
 import { bodyStream } from "../../cassette/body_stream.ts";
 import { maskText } from "../../fakes/mask.ts";
 import { type Bytes, toText } from "../../wire/bytes.ts";
+import type { RawRequest } from "../../fakes/received_request.ts";
 import type { Part } from "../../wire/conversation.ts";
 import { type Exchange, openExchange } from "../../wire/exchange.ts";
-import { type FetchInput, toTarget } from "../../wire/fetch_input.ts";
+import {
+  type Fetch,
+  type FetchInput,
+  toTarget,
+} from "../../wire/fetch_input.ts";
 import { fetchedResponse } from "../../wire/fetched_response.ts";
 
 /** A response, or as much of it as has been read. */
@@ -18,6 +23,8 @@ export interface Answer {
 /** One request of a run. */
 export interface Sent {
   input: FetchInput;
+  /** Sends it on, in the form that the agent gave it. */
+  sendTo(fetch: Fetch, signal?: AbortSignal | null): Promise<Response>;
   /** Method, host and path, to show. */
   label: string;
   /** Absent if the route is no provider's. */
@@ -34,27 +41,48 @@ export interface Sent {
 export type IsOpen = () => boolean;
 
 /** Works out what a request asks. Ids are left out, as clients make them up. */
-export async function describeRequest(input: FetchInput): Promise<Sent> {
+export async function describeRequest(
+  input: FetchInput,
+  ...[resource, init]: Parameters<Fetch>
+): Promise<Sent> {
+  const sendTo: Sent["sendTo"] = (fetch, signal) => {
+    const { method, url, headers, body, redirect } = input;
+    const content = body.length > 0 ? body : undefined;
+    const read = { ...init, method, headers, body: content, signal, redirect };
+    if (resource instanceof Request) return fetch(new Request(url, read), read);
+    // Reading used up a body that was not text.
+    const isText = typeof (init?.body ?? "") === "string";
+    return fetch(resource, isText ? { method, ...init, signal } : read);
+  };
   const target = toTarget(input);
   const { host, pathname } = target.url;
   const label = maskText(`${input.method} ${host}${pathname}`);
   const exchange = await openExchange(target, input.body);
   if (exchange?.call.operation !== "generate") {
     const key = `${input.method} ${input.url} ${toText(input.body)}`;
-    return { input, label, exchange, key, topic: key };
+    return { input, sendTo, label, exchange, key, topic: key };
   }
   const { turns, model, stream, tools, settings } = exchange.codec
     .decodeRequest(exchange.call);
   const topic = JSON.stringify(turns.flatMap(({ parts }) => parts.map(gist)));
   const names = tools.map(({ name }) => name);
   const key = JSON.stringify([label, model, stream, names, settings]) + topic;
-  return { input, label, exchange, key, topic };
+  return { input, sendTo, label, exchange, key, topic };
 }
 
 function gist(part: Part): string {
   if ("text" in part) return part.text;
   if (part.type === "toolCall") return part.name + part.arguments;
   return JSON.stringify({ ...part, path: undefined });
+}
+
+/** Hides the credentials of some requests, and anything shaped like a key. */
+export function maskerOf(sent: readonly Sent[]): (text: string) => string {
+  return (text) =>
+    sent.reduce((masked, { input: { url, headers } }) => {
+      const raw = { url, headers: Object.fromEntries(headers) };
+      return maskText(masked, raw as RawRequest);
+    }, maskText(text));
 }
 
 /** The start of the record of a response. */

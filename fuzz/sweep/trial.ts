@@ -1,11 +1,13 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import type { StrayErrors } from "../../runtime/stray_errors.ts";
+import { watchTimers } from "../../runtime/watch_timers.ts";
 import { withVariableReplaced } from "../../runtime/with_variable.ts";
 import type { Plan } from "./cases.ts";
 import { Network } from "./network.ts";
 import type { SweepOptions, SweepRun, SweepSubject } from "./options.ts";
 import { describeError, type Finding } from "./report.ts";
-import type { Sent } from "./traffic.ts";
+import { skipStall } from "./skip_stall.ts";
+import { maskerOf, type Sent } from "./traffic.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** What came of running the scenario once. */
@@ -32,9 +34,13 @@ export async function runTrial<Subject extends SweepSubject, Result>(
 ): Promise<Trial<Result>> {
   const findings: Finding[] = [];
   let givenUp = false;
+  const sent: Sent[] = [];
+  const failed = (kind: Finding["kind"], error: unknown) => {
+    const message = describeError(error, maskerOf([...clean, ...sent]));
+    findings.push({ kind, message, error });
+  };
   const onStray = (error: unknown) => {
-    if (givenUp) return;
-    findings.push({ kind: "unhandled", message: describeError(error), error });
+    if (!givenUp) failed("unhandled", error);
   };
   // Only the first run may record: the others would each call the provider.
   const subject = await strays.blame(
@@ -44,7 +50,9 @@ export async function runTrial<Subject extends SweepSubject, Result>(
         ? options.setup()
         : withVariableReplaced("REHEARSE_RECORD", "none", options.setup),
   );
-  if (typeof subject?.fetch !== "function" || !subject.close) {
+  if (
+    typeof subject?.fetch !== "function" || typeof subject.close !== "function"
+  ) {
     throw new TypeError(
       "Cannot sweep faults: setup must give an object with fetch and close()",
     );
@@ -52,15 +60,24 @@ export async function runTrial<Subject extends SweepSubject, Result>(
 
   const caller = new AbortController();
   let listening = false;
+  let isOver = false;
   const watchdog = new Watchdog(options);
+  // With no limit to judge it by, a stall need not take real time.
+  const timers = plan?.case.fault === "stall" && !options.stallLimitMs
+    ? watchTimers((ms) => ms)
+    : undefined;
   const network = new Network(
-    (input, init) => subject.fetch(input, init),
+    async (input, init) => await subject.fetch(input, init),
     {
       abort: () => (caller.abort(), listening),
-      stall: (over) => watchdog.timeStall(over),
+      stall(over, timeOut) {
+        if (timers) skipStall(timers, () => isOver || over.aborted, timeOut);
+        else watchdog.timeStall(over);
+      },
       runaway: (count) =>
         watchdog.bark("hang", `It sent more than ${count} requests`),
     },
+    sent,
     clean,
     plan,
   );
@@ -71,18 +88,21 @@ export async function runTrial<Subject extends SweepSubject, Result>(
       return caller.signal;
     },
   };
-  const running = strays.blame(onStray, async (): Promise<SweepRun<Result>> => {
+  const run = async (): Promise<SweepRun<Result>> => {
     try {
       const result = await options.run(network.fetch, context);
       return { case: plan?.case, outcome: "resolved", result };
     } catch (error) {
       return { case: plan?.case, outcome: "rejected", error };
     }
-  });
+  };
+  const running = strays.blame(onStray, () => timers?.run(run) ?? run());
   const ending = await Promise.race([running, watchdog.alarm]);
+  isOver = true;
   watchdog.stop();
+  timers?.release();
 
-  const trial: Trial<Result> = { sent: network.sent, strayed: false, findings };
+  const trial: Trial<Result> = { sent, strayed: false, findings };
   if ("kind" in ending) {
     findings.push(ending);
     givenUp = true;
@@ -94,10 +114,15 @@ export async function runTrial<Subject extends SweepSubject, Result>(
   } else {
     trial.run = ending;
     await settle(() => network.openBodies().length === 0);
-    findings.push(
-      ...findLeaks(network),
-      ...await checkInvariant(options, subject, ending),
-    );
+    findings.push(...findLeaks(network));
+    try {
+      if (await options.invariant?.(subject, ending) === false) {
+        const message = "The invariant returned false";
+        findings.push({ kind: "invariant", message });
+      }
+    } catch (error) {
+      failed("invariant", error);
+    }
   }
   trial.strayed = network.strayed;
   try {
@@ -123,17 +148,4 @@ function findLeaks(network: Network): Finding[] {
     message: `The body of response ${number} was neither read to its end ` +
       "nor cancelled",
   }));
-}
-
-async function checkInvariant<Subject extends SweepSubject, Result>(
-  { invariant }: SweepOptions<Subject, Result>,
-  subject: Subject,
-  run: SweepRun<Result>,
-): Promise<Finding[]> {
-  try {
-    if (await invariant?.(subject, run) !== false) return [];
-    return [{ kind: "invariant", message: "The invariant returned false" }];
-  } catch (error) {
-    return [{ kind: "invariant", message: describeError(error), error }];
-  }
 }

@@ -38,8 +38,8 @@ export class Watchdog {
   }
 
   #timeRun(): void {
-    const { timeoutMs = 5000 } = this.#limits;
-    this.#time(timeoutMs, "hang", `It had not ended after ${timeoutMs} ms`);
+    const ms = this.#limits.timeoutMs!;
+    this.#time(ms, "hang", `It had not ended after ${ms} ms (timeoutMs)`);
   }
 
   #time(ms: number, kind: Finding["kind"], message: string): void {

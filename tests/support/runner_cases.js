@@ -34,7 +34,7 @@ export function sweepCases({ fakeModel, sweepFaults }) {
   return {
     "a sweep passes a sound agent": async () => {
       const { runs, recovered } = await sweepFaults({ setup, run: sayHello });
-      assert.equal(runs, 16);
+      assert.equal(runs, 19);
       assert.equal(recovered, 1);
     },
     "a sweep finds a leaked body": async () => {
