@@ -67,6 +67,8 @@ export class Peer {
   /** The origin of the socket, if there is one. */
   url?: string;
   service!: Service;
+  /** How often `fetch` has been called. */
+  fetches = 0;
   readonly #harness: ProviderHarness;
   readonly #memory = new Memory();
   readonly #transfers: Transfer[] = [];
@@ -101,6 +103,7 @@ export class Peer {
 
   readonly fetch: Fetch = (input, init) =>
     unwatched(async () => {
+      this.fetches++;
       const sent = await readFetchInput(input, init);
       const { method, headers, body } = sent;
       const url = new URL(sent.url);

@@ -1,7 +1,13 @@
+import { isDeepStrictEqual } from "node:util";
 import { systemClock } from "../../runtime/clock.ts";
 import type { CaseScope } from "../../runtime/contract/scope.ts";
-import { type TimerWatch, watchTimers } from "../../runtime/watch_timers.ts";
+import {
+  type TimerWatch,
+  unwatched,
+  watchTimers,
+} from "../../runtime/watch_timers.ts";
 import { textOf } from "../../wire/conversation.ts";
+import { tryParseJson } from "../../wire/json.ts";
 import { preview } from "../../wire/printable.ts";
 import type {
   AdapterContext,
@@ -51,13 +57,13 @@ export class Session {
   readonly #peer: Peer;
   readonly #timers: TimerWatch;
   #call?: Call;
-  #retime = (ms: number): number => ms;
+  #retime: Parameters<typeof watchTimers>[0] = (ms) => ms;
 
   private constructor(harness: ProviderHarness, scope: CaseScope, peer: Peer) {
     this.harness = harness;
     this.#scope = scope;
     this.#peer = peer;
-    this.#timers = watchTimers((ms) => this.#retime(ms));
+    this.#timers = watchTimers((ms, fire) => this.#retime(ms, fire));
     scope.defer(this.#timers.stop);
   }
 
@@ -113,14 +119,20 @@ export class Session {
       attempts: call.attempts,
       onStall: abortAt === "stall" ? abort : plan.onStall ?? Object,
     };
-    this.#retime = (ms) => {
+    this.#retime = (ms, fire) => {
       const { length } = call.attempts;
       const between = length > 0 && length <= (context?.maxRetries ?? 0);
       if (!between || ms > MAX_BACK_OFF_MS) return ms;
-      call.backOffs.push(ms);
-      if (abortAt !== "backOff") return Math.min(ms, 1);
-      queueMicrotask(abort);
-      return ms && LONG_MS;
+      if (abortAt === "backOff") {
+        queueMicrotask(abort);
+        return ms && LONG_MS;
+      }
+      // One that is cleared, or that a request follows, is a time limit instead.
+      const { fetches } = this.#peer;
+      unwatched(() => this.#pause(Math.min(ms, 1))).then(() => {
+        if (this.#peer.fetches === fetches && fire()) call.backOffs.push(ms);
+      }, Object);
+      return ms;
     };
     if (abortAt === "start") abort();
     if (abortAt === "backOff") {
@@ -166,6 +178,17 @@ export class Session {
         "",
       );
       this.expect(deltas === text, `deltas that join to ${preview(text)}`);
+      const [early, all] = [events, reply!.parts].map((list) =>
+        list.flatMap((part) =>
+          part.type === "toolCall"
+            ? [[part.name, tryParseJson(part.arguments) ?? part.arguments]]
+            : []
+        )
+      );
+      this.expect(
+        early.length === 0 || isDeepStrictEqual(early, all),
+        "toolCall events for the reply's calls, each whole and once",
+      );
     }
     return call as Call & { reply: AdapterReply };
   }

@@ -16,7 +16,7 @@ export interface Call {
   reply?: AdapterReply;
   /** Present if the call failed. */
   failure?: ErrorReport & { error: unknown };
-  /** The delays of the timers that it set while it had a retry left. */
+  /** The delays of the timers that it waited for while it had a retry left. */
   backOffs: number[];
 }
 

@@ -371,3 +371,43 @@ Deno.test("a key is found in an error's headers, even if the error holds itself"
     /error\.sent\.x-key holds it/,
   );
 });
+
+Deno.test("an adapter's own time limits are not taken for its back-off", async () => {
+  const limited = (context) =>
+    referenceAdapter({
+      ...context,
+      async fetch(url, init) {
+        const late = new AbortController();
+        const timer = setTimeout(() => late.abort(), 30_000);
+        const signal = AbortSignal.any([init.signal, late.signal]);
+        return await context.fetch(url, { ...init, signal })
+          .finally(() => clearTimeout(timer));
+      },
+    });
+  for (const transport of ["fetch", "socket"]) {
+    const own = { ...harness, transport, create: limited };
+    assert.equal(await countPassed(own, /^retries/), 7);
+  }
+});
+
+Deno.test("a tool call that a stream passes on twice, or in part, fails", async () => {
+  for (
+    const spoil of [
+      (call) => [call, call],
+      (call) => [{ ...call, arguments: "{}" }],
+    ]
+  ) {
+    const spoiled = changed((adapter) => ({
+      async *stream(request) {
+        for await (const event of adapter.stream(request)) {
+          if (event.type === "done") yield* event.reply.parts.flatMap(spoil);
+          if (event.type !== "toolCall") yield event;
+        }
+      },
+    }));
+    await assert.rejects(
+      runCase(spoiled, "tools: a call with no text is a reply, streamed"),
+      /each whole and once/,
+    );
+  }
+});

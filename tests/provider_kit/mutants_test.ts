@@ -29,21 +29,26 @@ Deno.test("every case has a mutant, and every mutant a case", () => {
 });
 
 Deno.test("every case catches its mutant, for the right reason", async () => {
-  const cases = [];
+  const [quick, waiting] = [[], []];
   for (const id of ids) {
     const [reason, ...edits] = mutantOf(id);
     const make = await mutate(edits);
-    cases.push(
+    // Only a mutant that hangs or holds a body is worth not waiting for.
+    const waits = /hung|read to its end/.test(reason.source);
+    (waits ? waiting : quick).push(
       providerContract({
         ...harness,
         ...HARNESS[id],
-        // Only a mutant that hangs or holds a body is worth not waiting for.
-        timeoutMs: /hung|read to its end/.test(reason.source) ? 1500 : 30_000,
+        timeoutMs: waits ? 1500 : 30_000,
         create: (context) => make({ ...context, idle: id in HARNESS }),
       }).find((found) => found.id === id),
     );
   }
-  const escaped = (await runTogether(cases, 8)).filter((
+  const results = [
+    ...await runTogether(quick, 8),
+    ...await runTogether(waiting, waiting.length),
+  ];
+  const escaped = results.filter((
     { id, status, message },
   ) =>
     status !== "failed" || !mutantOf(id)[0].test(`${message.split("\n")[0]}\n`)
