@@ -4,6 +4,8 @@ import type { Output } from "./output.ts";
 export interface Switch {
   type: "boolean";
   help: string;
+  /** Another way to type it, such as `-v`. */
+  short?: string;
 }
 
 /** A flag that takes text. */

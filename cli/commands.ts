@@ -1,4 +1,5 @@
 import type { CommandTable } from "./command.ts";
+import { BENCH_COMMANDS } from "./commands/bench.ts";
 import { MCP_COMMANDS } from "./commands/mcp.ts";
 
 /** The commands of `rehearse`, in the order of its help. */
@@ -42,5 +43,9 @@ export const COMMANDS: CommandTable = {
   run: {
     summary: "Run process tests written as .ci files",
     load: () => import("./commands/run.ts"),
+  },
+  bench: {
+    summary: "Time workloads, and hold them against a baseline",
+    commands: BENCH_COMMANDS,
   },
 };

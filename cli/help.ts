@@ -54,7 +54,9 @@ function argumentRow([key, argument]: [string, Argument]): Row {
 }
 
 function optionRow([flag, option]: [string, Option]): Row {
-  if (option.type === "boolean") return [flag, option.help];
+  if (option.type === "boolean") {
+    return [option.short ? `${option.short}, ${flag}` : flag, option.help];
+  }
   let help = option.help;
   if (option.type === "string") {
     if (option.choices) help += `: ${option.choices.join(", ")}`;

@@ -28,7 +28,10 @@ export function parse(
       positionals.push(word);
       continue;
     }
-    const [flag, inline] = word.split(/=(.*)/s) as [string, string?];
+    const [typed, inline] = word.split(/=(.*)/s) as [string, string?];
+    const flag = [...flags].find(([, option]) =>
+      "short" in option && option.short === typed
+    )?.[0] ?? typed;
     const option = flags.get(flag);
     if (option === undefined) {
       throw new UsageError(
@@ -38,7 +41,9 @@ export function parse(
     const takesNext = option.type !== "boolean" && inline === undefined &&
       !args[index]?.startsWith("--");
     const value = readValue(flag, option, takesNext ? args[index++] : inline);
-    if (!given.has(flag)) given.set(flag, []);
+    if (!given.has(flag)) {
+      given.set(flag, []);
+    }
     given.get(flag)!.push(value);
   }
 

@@ -158,3 +158,8 @@ Deno.test("output that cannot be written is an error", {
 Deno.test("a command that leaves a timer running still exits with its verdict", async () => {
   assert.equal((await sample("linger")).code, 1);
 });
+
+Deno.test("a short flag stands for its long one", async () => {
+  const { stdout } = await sample("echo", "a", "-n", "--json");
+  assert.equal(JSON.parse(stdout).dryRun, true);
+});

@@ -10,7 +10,7 @@ const echo = defineCommand({
     rest: { help: "More words", optional: true, multiple: true },
   },
   options: {
-    dryRun: { type: "boolean", help: "A switch" },
+    dryRun: { type: "boolean", short: "-n", help: "A switch" },
     ratio: { type: "number", value: "R", min: -1, help: "A number" },
     tag: { type: "string", value: "T", multiple: true, help: "A list" },
   },
