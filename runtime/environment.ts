@@ -4,8 +4,31 @@ interface Permissions {
   querySync(wanted: { name: "env"; variable: string }): { state: string };
 }
 
+const replacements = new Set<{ name: string; value: string }>();
+
+/**
+ * Runs `work` while `readVariable` gives another value for a variable. The
+ * process's own environment is left alone, since other threads share it.
+ */
+export async function withVariableReplaced<T>(
+  name: string,
+  value: string,
+  work: () => T | PromiseLike<T>,
+): Promise<T> {
+  const replacement = { name, value };
+  replacements.add(replacement);
+  try {
+    return await work();
+  } finally {
+    replacements.delete(replacement);
+  }
+}
+
 /** An environment variable. One that Deno may not read is unset, with no prompt. */
 export function readVariable(name: string): string | undefined {
+  for (const replacement of replacements) {
+    if (replacement.name === name) return replacement.value;
+  }
   const { permissions } = Reflect.get(globalThis, "Deno") ?? {};
   const access = (permissions as Permissions | undefined)
     ?.querySync({ name: "env", variable: name });
