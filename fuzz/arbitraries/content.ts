@@ -1,0 +1,50 @@
+import type fastCheck from "fast-check";
+import type { Arbitrary } from "fast-check";
+import type { Json, JsonObject } from "../../wire/json.ts";
+
+/** The `fc` of `import fc from "fast-check"`, version 4. */
+export type FastCheck = typeof fastCheck;
+
+/** A call that a generated reply makes. */
+export interface GeneratedCall {
+  /** `get_weather`, `search` or `read_file`. */
+  name: string;
+  /** Its arguments, parsed. */
+  input: JsonObject;
+}
+
+/** What framing, escaping and UTF-8 decoding most often get wrong. */
+const PIECES = [
+  ...["a", "Madrid", " ", "31", "\n", "\n\n", "\r\n", "\t", '"', "\\", "\\n"],
+  ...["é", "日本", "🙂", "\u2028", "{", "}]", ",", "data: ", "[DONE]", "$&"],
+];
+
+/** Text that is never blank, which some providers refuse. */
+export function arbitraryText(fc: FastCheck): Arbitrary<string> {
+  return fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 12 })
+    .map((pieces) => pieces.join("")).filter((text) => text.trim() !== "");
+}
+
+/** Up to three calls, which may name one tool twice or have no arguments. */
+export function arbitraryCalls(
+  fc: FastCheck,
+  minLength: number,
+): Arbitrary<GeneratedCall[]> {
+  const objectOf = (value: Arbitrary<Json>) =>
+    fc.dictionary(fc.constantFrom("city", "q", "a b", "número"), value, {
+      maxKeys: 3,
+      noNullPrototype: true,
+    });
+  const leaf = fc.oneof(
+    arbitraryText(fc),
+    fc.integer(),
+    fc.constantFrom<Json>(null, true, false, "", 0.5),
+  );
+  const call = fc.record({
+    name: fc.constantFrom("get_weather", "search", "read_file"),
+    input: objectOf(
+      fc.oneof(leaf, fc.array(leaf, { maxLength: 3 }), objectOf(leaf)),
+    ),
+  }, { noNullPrototype: true });
+  return fc.array(call, { minLength, maxLength: 3 });
+}

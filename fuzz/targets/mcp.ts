@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import {
+  decodeTranscript,
+  encodeTranscript,
+  type Transcript,
+} from "../../cassette/format/transcript.ts";
+import { fakeMcpServer } from "../../mcp/fake/fake_server.ts";
+import { loadMcpScript } from "../../mcp/fake/load_script.ts";
+import type { McpScript } from "../../mcp/fake/script.ts";
+import { matchTemplate } from "../../mcp/fake/uri_template.ts";
+import { parseFrame } from "../../mcp/rpc/message.ts";
+import { readFrame } from "../../mcp/transcript/messages.ts";
+import { loadTranscript } from "../../mcp/transcript/transcript_file.ts";
+import { mcpValidator } from "../../mcp/validate/validator.ts";
+import { parseYaml } from "../../wire/yaml/parse_yaml.ts";
+import * as corpus from "./corpus/mcp.ts";
+import { documents, texts } from "./engine/mutants.ts";
+import { assertNoCrashIn, roundTrips } from "./engine/properties.ts";
+import { asJson, asJsonLines, asYaml } from "./engine/renders.ts";
+import { type Target, target } from "./engine/target.ts";
+
+const SESSIONS = documents(corpus.SESSIONS, [asJsonLines]);
+
+function senderOf(frame: string): "client" | "server" {
+  return /"(?:result|error|progress)":/.test(frame) ? "server" : "client";
+}
+
+/** What a fake server says to the client's frames, and then on closing. */
+async function serve(session: string): Promise<string[]> {
+  const server = fakeMcpServer(corpus.SERVER_SCRIPT as McpScript);
+  const said: string[] = [];
+  const client = { send: (frame: string) => said.push(frame), close() {} };
+  const peer = server.connect(client, "stdio");
+  for (const frame of session.split("\n")) {
+    if (senderOf(frame) === "server") continue;
+    peer.send(frame);
+    // It answers within a few promises. A timer would cost more than the run.
+    for (let i = 0; i < 30; i++) await undefined;
+  }
+  await server.close().catch(({ message }) => assertNoCrashIn(message));
+  return said;
+}
+
+/** What each interaction says, less the text that it was read from. */
+function spelledOut({ interactions, ...rest }: Transcript): Transcript {
+  return {
+    ...rest,
+    protocolVersion: rest.protocolVersion ?? "unknown",
+    server: rest.server ?? "unknown",
+    revision: rest.revision ?? "unknown",
+    inventory: rest.inventory ?? false,
+    awaitsSession: rest.awaitsSession ?? false,
+    interactions: interactions.map((each) => ({ ...each, stored: undefined })),
+  };
+}
+
+export const MCP: Target[] = [
+  target({
+    name: "mcp/json-rpc",
+    inputs: SESSIONS,
+    async parse(session) {
+      const validator = await mcpValidator();
+      const violations = session.split("\n").flatMap((frame) => {
+        readFrame(frame);
+        return validator.check(senderOf(frame), frame);
+      });
+      for (const { message } of violations) assertNoCrashIn(message);
+      return violations.length === 0 ? session : undefined;
+    },
+  }),
+  target({
+    name: "mcp/server",
+    inputs: SESSIONS,
+    parse: serve,
+    properties: [(said) => {
+      for (const frame of said) {
+        assertNoCrashIn(frame);
+        assert.ok(parseFrame(frame), `It sent ${frame}`);
+      }
+    }],
+  }),
+  target({
+    name: "mcp/script",
+    inputs: documents(corpus.MCP_SCRIPTS, [asYaml, asJson]),
+    parse: (text, save) => loadMcpScript(save("mcp.yaml", text)),
+    refusal: /^Cannot read MCP script ".*mcp.yaml"/,
+    properties: [(script) => fakeMcpServer(script)],
+  }),
+  target({
+    name: "mcp/transcript",
+    inputs: documents(corpus.TRANSCRIPTS, [asYaml, asJson]),
+    parse: (text, save) => loadTranscript(save("transcript.yaml", text)),
+    refusal: /^Cannot read transcript ".*transcript.yaml"/,
+    properties: [roundTrips((transcript) => {
+      const text = asYaml(encodeTranscript(spelledOut(transcript)));
+      return decodeTranscript(parseYaml(text));
+    }, spelledOut)],
+  }),
+  target({
+    name: "mcp/uri-template",
+    inputs: texts([
+      "file:///{+path}{?a,b}{&c}\nfile:///x/y%20z?a=1&c=2",
+      "db://{table}{/id*}{.ext}{;v:3}{#part}\ndb://t/1/2.json;v=1#top",
+    ]),
+    parse(lines) {
+      const [template, uri = ""] = lines.split("\n");
+      return matchTemplate(template, uri);
+    },
+  }),
+];

@@ -1,0 +1,23 @@
+/**
+ * A fuzz target for every parser that we wrote. These are not published.
+ *
+ * @module
+ */
+import type { Target } from "./engine/target.ts";
+import { FILES } from "./files.ts";
+import { FRAMING } from "./framing.ts";
+import { MCP } from "./mcp.ts";
+import { REDACTION } from "./redaction.ts";
+import { REPLIES } from "./replies.ts";
+import { REQUESTS } from "./requests.ts";
+import { SYNTAXES } from "./syntaxes.ts";
+
+export const TARGETS: readonly Target[] = [
+  ...SYNTAXES,
+  ...FRAMING,
+  ...FILES,
+  ...MCP,
+  ...REDACTION,
+  ...REPLIES,
+  ...REQUESTS,
+];

@@ -1,0 +1,126 @@
+// Each protocol's requests: decoded, held to every rule, and answered.
+import assert from "node:assert/strict";
+import { encodeBody } from "../../cassette/reading/drift/sample.ts";
+import { toText } from "../../wire/bytes.ts";
+import type { FinishedReply } from "../../wire/codec.ts";
+import { textOf } from "../../wire/conversation.ts";
+import { toData } from "../../wire/exact_json.ts";
+import {
+  decodeResponse,
+  type Exchange,
+  openExchange,
+} from "../../wire/exchange.ts";
+import { Memory } from "../../wire/memory.ts";
+import { type Protocol, PROTOCOLS } from "../../wire/protocols.ts";
+import { REQUEST_ENCODERS } from "../../wire/request_encoder.ts";
+import { checkRequest } from "../../wire/rule.ts";
+import { countRequestTokens } from "../../wire/tokens.ts";
+import { ENDPOINTS } from "../arbitraries/endpoints.ts";
+import { EXTRAS, QUESTIONS } from "./corpus/requests.ts";
+import { damageTree, mutants } from "./engine/mutants.ts";
+import { graftsOf } from "./engine/mutate_tree.ts";
+import { assertNoCrashIn } from "./engine/properties.ts";
+import { asJson } from "./engine/renders.ts";
+import { type Target, target } from "./engine/target.ts";
+
+const REPLY: FinishedReply = {
+  parts: [{ type: "text", text: "Warm" }],
+  finish: "stop",
+  usage: { inputTokens: 1, outputTokens: 1 },
+};
+
+/** A POST to a protocol. It is only decoded, and never sent. */
+interface Post {
+  path: string;
+  body: string;
+  dialect?: string;
+}
+
+/** Opens posts to a protocol, and gives the corpus's questions as posts. */
+export async function clientOf({ name }: Protocol): Promise<{
+  open(post: Post, memory?: Memory): Promise<Exchange>;
+  questions: Post[];
+}> {
+  const { baseUrl, model } = ENDPOINTS[name];
+  const { encoder } = await REQUEST_ENCODERS[name]();
+  const headers = new Headers(encoder.headers("unused", ""));
+  return {
+    async open({ path, body, dialect }, memory) {
+      const target = { method: "POST", url: new URL(baseUrl + path), headers };
+      return (await openExchange(target, body, { name: dialect, memory }))!;
+    },
+    questions: QUESTIONS.map((question) => {
+      const { path, body } = encoder.encode({ ...question, model }, "");
+      return { path, body: JSON.stringify(body) };
+    }),
+  };
+}
+
+async function requestsOf(protocol: Protocol): Promise<Target> {
+  const { open, questions } = await clientOf(protocol);
+  const { shapeOf, posts } = EXTRAS[protocol.name];
+  const { dialects } = await protocol.load();
+  const others = Object.entries(posts)
+    .map(([path, body]) => ({ path, body: JSON.stringify(body) }));
+  const seeds = await Promise.all(
+    [...questions, ...others].map(async (post) => ({
+      path: post.path,
+      tree: toData(JSON.parse(post.body)),
+      shape: shapeOf((await open(post)).call),
+    })),
+  );
+  const grafts = graftsOf(seeds.map(({ tree }) => tree));
+
+  /** Opens a post, after a stored reply if it refers to one. */
+  async function openAfterReply(post: Post): Promise<Exchange> {
+    if (!(post.path + post.body).includes("{id}")) return open(post);
+    const memory = new Memory();
+    const body = JSON.stringify({ model: "a", input: "Hi", inputs: "Hi" });
+    const first = await open({ path: others[0].path, body }, memory);
+    const [id] = /(?:resp|conv)_\w+/.exec(toText(encodeBody(first, REPLY)))!;
+    return open({
+      ...post,
+      path: post.path.replace("{id}", id),
+      body: post.body.replace("{id}", id),
+    }, memory);
+  }
+
+  return target({
+    name: `request/${protocol.name}`,
+    inputs: mutants(seeds, ({ path, tree, shape }, edits): Post => ({
+      path,
+      dialect: edits[0]?.oneIn(2) ? edits[0].pick(dialects).name : undefined,
+      body: damageTree(tree, edits, { render: asJson, grafts, shape }),
+    })),
+    async parse(post) {
+      const exchange = await openAfterReply(post);
+      const { codec, call } = exchange;
+      const request = codec.decodeRequest(call);
+      // Any rule may be switched off, so each must stand what the others refuse.
+      const broken = new Set<string>();
+      for (let no; (no = checkRequest(codec.rules, call, request, broken));) {
+        assertNoCrashIn(toText(codec.encodeError(no.error, call).body));
+        broken.add(no.rule.name);
+      }
+      return broken.size === 0 ? { exchange, request } : undefined;
+    },
+    properties: [({ exchange, request }) => {
+      const { codec, call } = exchange;
+      assert.ok(countRequestTokens(request) >= 0);
+      if (call.operation !== "generate") {
+        return assert.ok(codec.serve(call, request).status < 500);
+      }
+      const body = encodeBody(exchange, REPLY);
+      const { reply, complete } = decodeResponse(
+        codec,
+        200,
+        call.headers,
+        body,
+      );
+      // A reply in the background is only queued at first.
+      if (complete && reply.finish) assert.equal(textOf(reply.parts), "Warm");
+    }],
+  });
+}
+
+export const REQUESTS: Target[] = await Promise.all(PROTOCOLS.map(requestsOf));

@@ -1,0 +1,107 @@
+// Small languages that other parsers are built on.
+import assert from "node:assert/strict";
+import { PathPatterns } from "../../cassette/match/path_patterns.ts";
+import { readText } from "../../runtime/read_text.ts";
+import { decodeBytes } from "../../wire/bytes.ts";
+import {
+  type Data,
+  parseExact,
+  stringifyExact,
+  toPlain,
+} from "../../wire/exact_json.ts";
+import { parseRetryAfter, retryHeaders } from "../../wire/retry_after.ts";
+import { lineFinder } from "../../wire/yaml/locate.ts";
+import { ParseError, parseYaml } from "../../wire/yaml/parse_yaml.ts";
+import { VALUES, YAML_TEXTS } from "./corpus/files.ts";
+import { documents, either, texts } from "./engine/mutants.ts";
+import { assertSame, roundTrips } from "./engine/properties.ts";
+import { asJson, asYaml } from "./engine/renders.ts";
+import { type Target, target } from "./engine/target.ts";
+
+/** Maps compare equal in any order, and we promise the order. */
+function inOrder(data: Data): unknown {
+  if (Array.isArray(data)) return data.map(inOrder);
+  if (data instanceof Map) return { pairs: [...data].map(inOrder) };
+  // The writer spells -0, which only `-0x0` and the like give, as 0.
+  return data === 0 ? 0 : data;
+}
+
+/** Headers from `name: value` lines, without the checks of `Headers`. */
+function headersOf(lines: string): { get(name: string): string | null } {
+  const found = lines.split("\n").map((line) => line.split(/: (.*)/s));
+  return { get: (name) => found.find(([key]) => key === name)?.[1] ?? null };
+}
+
+const YAML = either(texts(YAML_TEXTS), documents(VALUES, [asYaml, asJson]));
+
+export const SYNTAXES: Target[] = [
+  target({
+    name: "json",
+    inputs: documents(VALUES, [asJson]),
+    parse: (text) => parseExact(text),
+    properties: [
+      roundTrips((data) => parseExact(stringifyExact(data)), inOrder),
+      (data, text) => assertSame(toPlain(data), JSON.parse(text)),
+    ],
+  }),
+  target({
+    name: "yaml/read",
+    inputs: YAML,
+    parse(text) {
+      try {
+        return parseYaml(text);
+      } catch (error) {
+        if (!(error instanceof ParseError)) throw error;
+      }
+    },
+    properties: [
+      (_, text) => assert.ok(lineFinder(text)([0, "input", "city"]) >= 1),
+      roundTrips((data) => parseYaml(asYaml(data)), inOrder),
+    ],
+  }),
+  target({
+    name: "yaml/write",
+    inputs: documents(VALUES, [asJson]),
+    parse: (text) => parseExact(text),
+    properties: [roundTrips((data) => parseYaml(asYaml(data)), inOrder)],
+  }),
+  target({
+    name: "text-file",
+    inputs: texts([
+      "\xef\xbb\xbfa\r\n\xc3\xa9",
+      "\xff\xfea\0b\0",
+      "\xfe\xff\0a",
+    ]),
+    parse: (bytes, save) =>
+      readText(save("a.txt", decodeBytes(bytes, "latin1")), "file"),
+    refusal: /^Cannot read file ".*": /,
+  }),
+  target({
+    name: "path-pattern",
+    inputs: texts(["messages[*].id", '$.a["b.c"][0]', "**.id", "$[].*.a"]),
+    parse: (pattern) => PathPatterns.parse([pattern], "ignorePaths"),
+    refusal: /^Cannot use ".*" in ignorePaths: /s,
+    properties: [
+      (patterns) =>
+        ["messages", 0, "id", "a"].reduce((at, key) => at.enter(key), patterns),
+    ],
+  }),
+  target({
+    name: "retry-headers",
+    inputs: texts([
+      "retry-after-ms: 1500.5\nretry-after: 2",
+      "retry-after: 120",
+      "retry-after: Thu, 01 Jan 2026 00:01:00 GMT\ndate: Thu, 01 Jan 2026 00:00:00 GMT",
+      "retry-after: Thu Jan  1 00:01:00 2026\ndate: Thu, 01 Jan 2026 00:00:00 GMT",
+    ]),
+    parse: (lines) => parseRetryAfter(headersOf(lines)),
+    properties: [
+      (waitMs) => assert.ok(Number.isFinite(waitMs) && waitMs >= 0),
+      roundTrips(
+        (waitMs) => parseRetryAfter(new Headers(retryHeaders(waitMs))),
+        // No wait is written as less than 1 ms, nor read to the ms past 1e15.
+        (waitMs) => waitMs < 1e15 ? Math.max(waitMs, 1) : "for ever",
+      ),
+    ],
+  }),
+];
