@@ -1,0 +1,114 @@
+import { decodeFile } from "../cassette/format/cassette_file.ts";
+import { checkVersion } from "../cassette/format/decode_document.ts";
+import { Field } from "../cassette/format/field.ts";
+import { parseDataFile } from "../runtime/data_file.ts";
+import { identifyRuntime } from "../runtime/identity.ts";
+import { readText } from "../runtime/read_text.ts";
+import type { Data } from "../wire/exact_json.ts";
+import {
+  MAX_COUNT,
+  type Measurement,
+  type WorkloadTiming,
+} from "./measure_workloads.ts";
+import { NAME, NAME_RULE } from "./workload.ts";
+
+/** What one workload is held to. */
+export interface BaselineEntry extends WorkloadTiming {
+  /**
+   * How much slower it may get, in basis points: 2500 is 25%. With `null` its
+   * time is reported and never fails the check.
+   */
+  thresholdBps: number | null;
+}
+
+/** A measurement that later ones are held to, as its file has it. */
+export interface Baseline extends Measurement {
+  /** Sorted by name. */
+  workloads: BaselineEntry[];
+}
+
+/** Where the command keeps the baseline of this runtime and target. */
+export function defaultBaselinePath(): string {
+  const { name, target } = identifyRuntime();
+  return `bench/baselines/${name}-${target}.json`;
+}
+
+/** Reads a baseline and the mark of its file, or `undefined` if there is none. */
+export function loadBaseline(
+  path: string,
+): { baseline: Baseline; version: string } | undefined {
+  const file = readText(path, "baseline");
+  return file &&
+    { baseline: parseBaseline(file.text, path), version: file.version };
+}
+
+/**
+ * Parses a baseline. The order of its workloads is left for the comparison to
+ * judge, so that a check can report it and an update can mend it.
+ *
+ * @throws {SyntaxError} Naming the line of a missing, unknown or wrong field.
+ */
+export function parseBaseline(text: string, path: string): Baseline {
+  const { value, lineOf } = parseDataFile(text, path, "baseline");
+  return decodeFile(value, decodeBaseline, { path, noun: "baseline", lineOf });
+}
+
+/** JSON as baselines, measurements and reports are written. */
+export function formatJson(value: unknown): string {
+  return JSON.stringify(value, null, 2);
+}
+
+function decodeBaseline(data: Data): Baseline {
+  return strictly(new Field(data), (root) => {
+    root.get("version").integer(1);
+    checkVersion(root);
+    const names = new Set<string>();
+    const list = root.get("workloads");
+    const items = list.items();
+    if (items.length === 0) list.fail("must list one workload or more");
+    return {
+      version: 1,
+      runtime: strictly(root.get("runtime"), (runtime) => ({
+        name: runtime.get("name").string(),
+        version: runtime.get("version").string(),
+        target: runtime.get("target").string(),
+      })),
+      samples: root.get("samples").integer(1, MAX_COUNT),
+      operations: root.get("operations").integer(1, MAX_COUNT),
+      workloads: items.map((item) =>
+        strictly(item, (entry) => decodeEntry(entry, names))
+      ),
+    };
+  });
+}
+
+function decodeEntry(entry: Field, names: Set<string>): BaselineEntry {
+  const name = matching(entry.get("name"), NAME, NAME_RULE);
+  if (names.has(name)) entry.get("name").fail("is that of an earlier workload");
+  names.add(name);
+  const threshold = entry.get("thresholdBps");
+  // A line that was lost must not switch a gate off.
+  if (threshold.value === undefined) {
+    threshold.expected("a whole number or null");
+  }
+  return {
+    name,
+    checksum: matching(entry.get("checksum"), /^[\da-f]{64}$/i, "64 hex digits")
+      .toLowerCase(),
+    medianNs: entry.get("medianNs").integer(1),
+    thresholdBps: threshold.optional((field) => field.integer(0)) ?? null,
+  };
+}
+
+function matching(field: Field, pattern: RegExp, expected: string): string {
+  const text = field.string();
+  return pattern.test(text) ? text : field.expected(expected);
+}
+
+/** Reads a mapping, and refuses any field that `read` did not ask for. */
+function strictly<T>(field: Field, read: (field: Field) => T): T {
+  const value = read(field);
+  const [unknown] = field.rest()?.keys() ?? [];
+  if (unknown !== undefined) field.get(unknown).fail("is not a known field");
+  return value;
+}
