@@ -43,7 +43,7 @@ export const PATIENCE_CHECKS: OptionChecks = {
 /** A live server kept a capture or a verification from finishing. */
 export class ServerFailure extends Error {}
 
-/** The server sent something that is not JSON-RPC. */
+/** The server sent something that JSON-RPC does not allow. */
 export class InvalidFrameError extends Error {}
 
 /** Sends a live server one request at a time, and logs what passes. */
@@ -70,11 +70,16 @@ export class Caller {
     };
     const send = (frame: string, route?: Route): void => {
       const messages = readFrame(frame);
-      if (messages === undefined) {
+      const refuse = (what: string): void => {
         const shown = preview(redactor.text(frame));
-        const problem =
-          `The server sent something that is not JSON-RPC: ${shown}`;
-        return close(new InvalidFrameError(problem));
+        close(new InvalidFrameError(`The server sent ${what}: ${shown}`));
+      };
+      if (
+        !messages?.every((one) =>
+          one.has("error") || one.get("jsonrpc") === "2.0"
+        )
+      ) {
+        return refuse("something that is not JSON-RPC");
       }
       for (const message of messages) {
         const id = message.get("id");
@@ -82,6 +87,10 @@ export class Caller {
         if (!message.has("method")) {
           const own = keyOf(id ?? route?.related) === this.#waiting?.id;
           if (own) this.#waiting!.settle(message);
+          // Without an id it is about a notification, or about nothing.
+          else if ((id ?? null) !== null) {
+            refuse("a response to no open request");
+          }
         } else if (id !== undefined) {
           const reply = methodOf(message) === "ping"
             ? toData({ jsonrpc: "2.0", result: {} }) as RpcData
@@ -105,8 +114,9 @@ export class Caller {
   }
 
   /** Sends a request under an id of its own, and gives its result or error. */
-  async request(request: RpcData): Promise<RpcData> {
-    const { clock, timeoutMs, signal } = this.patience;
+  async request(request: RpcData, atMostMs = Infinity): Promise<RpcData> {
+    const { clock, signal } = this.patience;
+    const timeoutMs = Math.min(this.patience.timeoutMs, atMostMs);
     signal?.throwIfAborted();
     if (this.#broken) throw this.#broken;
     const id = this.#nextId++;

@@ -2,7 +2,7 @@ import type { RpcData } from "../../cassette/format/transcript.ts";
 import type { Difference } from "../../wire/json_diff.ts";
 import { previewPair } from "../../wire/printable.ts";
 import type { Matcher } from "./matcher.ts";
-import { methodOf } from "./messages.ts";
+import { DISCOVER, INITIALIZE, methodOf } from "./messages.ts";
 import type { Entry, Playlist } from "./playlist.ts";
 
 const SHOWN_DIFFERENCES = 5;
@@ -30,9 +30,14 @@ export function explainMiss(
   }
   if (nearest === undefined) {
     const methods = [...new Set(entries.map(({ method }) => method))];
+    const remedy =
+      methodOf(request) === INITIALIZE && methods.includes(DISCOVER)
+        ? "\nIt was recorded in 2026-07-28: have the client negotiate that " +
+          "revision, or record again with this client"
+        : "";
     return `it holds no such method\n  recorded: ${
       methods.slice(0, 20).join(", ") || "nothing"
-    }`;
+    }${remedy}`;
   }
   const { entry, differences } = nearest;
   const played = entry.played ? " (already played)" : "";

@@ -50,6 +50,8 @@ export class ReplayConnection implements Peer {
   readonly #tokens = new Map<string, Data | undefined>();
   /** By the id of each request that the server has open. */
   readonly #asking = new Map<string, Playing | undefined>();
+  /** While a batch plays, the responses that will answer it together. */
+  #batch?: RpcData[];
   #closed = false;
 
   constructor(player: Player, subscriptions: Subscriptions, client: Peer) {
@@ -68,9 +70,15 @@ export class ReplayConnection implements Peer {
       const { message } = this.#player.refuse(cause);
       return this.#tell(errorResponse(null, code, message));
     }
+    const batch = /^\s*\[/.test(frame) ? this.#batch = [] : undefined;
     for (const message of messages) {
       if (message.has("method")) this.#receive(message);
       else this.#resume(message);
+    }
+    if (batch === undefined) return;
+    this.#batch = undefined;
+    if (batch.length > 0 && !this.#closed) {
+      this.#client.send(stringifyExact(batch));
     }
   }
 
@@ -196,6 +204,9 @@ export class ReplayConnection implements Peer {
   }
 
   #tell(message: RpcData, id?: Data, status?: number): void {
+    if (this.#batch && !message.has("method")) {
+      return void this.#batch.push(message);
+    }
     const route: Route = { related: id && toPlain(id) as Id, status } as Route;
     if (!this.#closed) this.#client.send(stringifyExact(message), route);
   }

@@ -112,12 +112,13 @@ export class Tap {
 
   /** Takes note that the connection is over, and whether the server ended it. */
   close(broken: boolean): void {
-    for (const [id, { method }] of this.#open) {
-      // A subscription was open long before, and must not end a replay early.
-      this.#end(
-        id,
-        broken && method !== LISTEN ? { failure: "connection" } : {},
-      );
+    // A replay ends at the request that is blamed, so that has to be the last.
+    // A subscription was open long before, and a replay need not be pinged.
+    const calls = [...this.#open].filter(([, { method }]) => method !== LISTEN);
+    const [blamed] = calls.findLast(([, { method }]) => method !== "ping") ??
+      calls[0] ?? [];
+    for (const id of this.#open.keys()) {
+      this.#end(id, broken && id === blamed ? { failure: "connection" } : {});
     }
   }
 

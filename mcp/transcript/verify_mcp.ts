@@ -75,13 +75,14 @@ export async function verifyMcp(
     ...LIVE_CHECKS,
     ...PATIENCE_CHECKS,
   }, action);
-  const { interactions } = requireTranscript(path);
+  const { interactions, inventory } = requireTranscript(path);
   const upstream = openUpstream(server, options);
   const { redactor } = upstream;
   const ignored = PathPatterns.parse(options.ignorePaths ?? [], "ignorePaths");
   const matcher = new Matcher(redactor, ignored, false);
   const verifier = new Verifier(interactions, upstream, matcher, options);
   const report: McpVerification = { checked: 0, changes: [], skipped: [] };
+  const told = new Set<string>();
   try {
     for (const [i, recorded] of interactions.entries()) {
       if (!isWanted(recorded, options)) continue;
@@ -100,6 +101,10 @@ export async function verifyMcp(
       });
       report.checked++;
       for (const { item, path, left, right, breaking } of changes) {
+        // A capture may hold each list twice, once for each handshake.
+        const key = JSON.stringify([request, item, path, left, right]);
+        if (inventory && told.has(key)) continue;
+        told.add(key);
         const values = { recorded: left as Json, live: right as Json };
         report.changes.push({ ...place, item, path, ...values, breaking });
       }

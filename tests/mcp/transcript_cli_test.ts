@@ -44,11 +44,12 @@ Deno.test("mcp record answers a pipe, passes stderr on, and saves", async () => 
   });
 });
 
-Deno.test("mcp record saves at a signal, and leaves no stubborn server behind", async () => {
+Deno.test("mcp record saves at a signal, though it comes twice, and leaves no stubborn server behind", async () => {
   using file = transcript();
   const command = server(
     [],
-    'setInterval(() => {}, 1000); Deno.addSignalListener("SIGTERM", () => {})',
+    `setInterval(() => {}, 1000);
+    Deno.addSignalListener("SIGTERM", () => Deno.kill(Deno.ppid, "SIGINT"))`,
   );
   await using cli = startCli(["mcp", "record", file.path, "--", ...command]);
   cli.child.stdin.write(ADD);
@@ -93,7 +94,7 @@ Deno.test("mcp replay serves HTTP, which the other commands reach by URL", async
   ]);
   const { url } = JSON.parse((await cli.until(/.*\n/))[0]);
   const { stdout } = await piped(
-    ["record", copy.path, "--stdio", "--url", url, "--header", "A: b"],
+    ["record", copy.path, "--url", url, "--header", "A: b"],
     ADD,
   );
   assert.deepEqual(JSON.parse(stdout).result, said("3"));
@@ -148,7 +149,6 @@ Deno.test("misuse of the transcript commands exits 2", async () => {
   for (
     const [args, message] of [
       [["record", "a.yaml"], /either a command after --, or --url/],
-      [["record", "a.yaml", "--port", "0", "--", "x"], /--port needs --url/],
       [["capture", "a.yaml", "--header", "a: b", "--", "x"], /needs --url/],
       [
         ["capture", "a.yaml", "--url", "http://localhost", "--header", "b"],

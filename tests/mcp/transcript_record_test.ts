@@ -338,6 +338,28 @@ Deno.test("a server that dies or overflows is an error, is not left running, and
   }
 });
 
+Deno.test("a death with several calls open replays after the last of them", async () => {
+  using file = transcript();
+  const recorder = await recordMcp(
+    file.path,
+    rawServer(({ id }, send, client) => {
+      if (id === 2) send({ id, result: {} });
+      if (id === 4) client.close();
+    }),
+  );
+  const drive = (client, methods) =>
+    methods.flatMap((method, i) => client.send({ id: i + 1, method }));
+  drive(wire(recorder), ["slow", "quick", "fatal", "ping"]);
+  await assert.rejects(recorder.close(), /closed the connection/);
+
+  await using replay = await replayMcp(file.path);
+  const client = wire(replay);
+  assert.deepEqual(drive(client, ["slow", "quick", "fatal"]), [
+    rpc({ id: 2, result: {} }),
+  ]);
+  assert.match((await client.closed).message, /stopped, as recorded/);
+});
+
 Deno.test("noise is passed on and reported, and a server that never answers costs nothing", async () => {
   using file = transcript([stored(call("a"), said(""))]);
   const before = file.read();

@@ -76,9 +76,9 @@ interactions:
   peer.send(`[${ask(n, n)},${ask(2, n)}]`);
   peer.send(ask(3, n).replace("{", '{"id":0,'));
   peer.send(ask(4, "9007199254740992"));
-  assert.deepEqual(
-    frames.slice(0, 2),
-    [n, 2].map((id) => `{"id":${id},"result":{"b":1.0,"2":${n}}}`),
+  assert.equal(
+    frames[0],
+    `[${[n, 2].map((id) => `{"id":${id},"result":{"b":1.0,"2":${n}}}`)}]`,
   );
   await fails(replay, "mismatch", /9007199254740993[^]*9007199254740992/);
 });
@@ -109,6 +109,38 @@ Deno.test("a miss shows the difference, and fails the test though it was swallow
     /no such method\n {2}recorded: tools\/call[^]*and 3 more differences\n\nAnd 2 more$/,
   );
   await replay.close();
+});
+
+Deno.test("a batch over HTTP gets its events, and then one array", async () => {
+  const asked = call("add", {}, { _meta: { progressToken: 7 } });
+  const { replay } = await open([
+    stored(asked, said("3"), { events: [body(progress(7))] }),
+    add(1),
+  ]);
+  const response = await replay.fetch("http://localhost/mcp", {
+    method: "POST",
+    headers: { accept: "*/*", "content-type": "application/json" },
+    body: JSON.stringify([
+      rpc({ id: 1, ...asked }),
+      rpc({ id: 2, ...call("add", { a: 1 }) }),
+    ]),
+  });
+  assert.deepEqual(
+    (await response.text()).match(/(?<=data: ).*/g).map((t) => JSON.parse(t)),
+    [rpc(progress(7)), [
+      rpc({ id: 1, result: said("3") }),
+      rpc({ id: 2, result: said("1") }),
+    ]],
+  );
+  await replay.close();
+});
+
+Deno.test("an older client is told that the transcript is of 2026-07-28", async () => {
+  const { replay, client } = await open([
+    stored({ method: "server/discover" }, {}),
+  ]);
+  client.send({ id: 1, ...hello() });
+  await fails(replay, "mismatch", /no such method[^]*recorded in 2026-07-28/);
 });
 
 Deno.test("a notification does not stand in for a request", async () => {

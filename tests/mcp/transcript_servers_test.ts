@@ -210,7 +210,15 @@ for (const [generation, sdk] of Object.entries(GENERATIONS)) {
       },
     );
     const target = `http://127.0.0.1:${upstream.addr.port}/mcp`;
-    await using cli = startCli(["mcp", "record", file.path, "--url", target]);
+    await using cli = startCli([
+      "mcp",
+      "record",
+      file.path,
+      "--url",
+      target,
+      "--port",
+      "0",
+    ]);
     const [url] = await cli.until(/http:\S+/);
     const drive = async ({ client, use }) => [
       await client.listTools(),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Validator } from "@cfworker/json-schema";
 import fc from "fast-check";
-import { fakeMcpServer } from "../../mcp/mod.ts";
+import { fakeMcpServer, mcpClient } from "../../mcp/mod.ts";
 import { captureMcp, replayMcp, verifyMcp } from "../../mcp/transcript/mod.ts";
 import { officialClient } from "../support/mcp_peers.ts";
 import {
@@ -71,6 +71,36 @@ Deno.test("a capture has every page, and serves any client in part or twice", as
   }
 });
 
+Deno.test("a capture serves every handshake that its server does", async () => {
+  for (const revisions of [[MODERN, LEGACY], [MODERN], [LEGACY]]) {
+    using file = transcript();
+    await using fake = fakeMcpServer({ revisions, tools: tools("a") });
+    await captureMcp(file.path, fake);
+    assert.equal(file.data().protocol_version, revisions[0]);
+    await using replay = await replayMcp(file.path);
+    for (const revision of revisions) {
+      await using client = await mcpClient(replay, { revision });
+      assert.equal((await client.listTools())[0].name, "a");
+    }
+  }
+});
+
+Deno.test("a capture does not wait out a server that ignores the probe", async () => {
+  using file = transcript();
+  const waits = [];
+  const clock = {
+    now: () => 0,
+    sleep: (ms) => Promise.resolve(waits.push(ms)),
+  };
+  const server = rawServer(({ id, method }, send) => {
+    if (method === "initialize") {
+      send({ id, result: { protocolVersion: LEGACY } });
+    }
+  });
+  await captureMcp(file.path, server, { clock });
+  assert.deepEqual(waits, [30_000, 5000]);
+});
+
 Deno.test("a capture that fails leaves the file as it was", async () => {
   using file = transcript([]);
   const before = file.read();
@@ -81,6 +111,15 @@ Deno.test("a capture that fails leaves the file as it was", async () => {
     const [server, message, options] of [
       [list(undefined), /refuses tools\/list: .*Method not found/],
       [list({}), /has no list of tools/],
+      [list({ tools: [{ name: 5 }] }), /has a tool with no name/],
+      [
+        rawServer(({ id }, send) => send({ id: `${id}`, result: {} })),
+        /a response to no open request/,
+      ],
+      [
+        rawServer(({ id }, send) => send({ id, jsonrpc: "1.0", result: {} })),
+        /not JSON-RPC/,
+      ],
       [list({ tools: [], nextCursor: "" }), /page 2 repeats an earlier cursor/],
       [
         list(() => ({ tools: [], nextCursor: `${page++}` })),

@@ -1,14 +1,13 @@
 import type { Server } from "../../../mcp/rpc/peer.ts";
-import { serveStdio } from "../../../mcp/rpc/stdio.ts";
 import { openRecorder } from "../../../mcp/transcript/record_mcp.ts";
 import { systemClock } from "../../../runtime/clock.ts";
-import { nextStopSignal, write } from "../../../runtime/process.ts";
-import { type Command, defineCommand, UsageError } from "../../command.ts";
+import { write } from "../../../runtime/process.ts";
+import { type Command, defineCommand } from "../../command.ts";
 import { messageOf } from "../../output.ts";
+import { PORT_FLAG, serve, stopped } from "./serving.ts";
 import {
   LIVE_ARGUMENTS,
   LIVE_FLAGS,
-  portFlag,
   SECRET_FLAGS,
   SOURCE_REVISION,
   toLive,
@@ -20,18 +19,14 @@ const DRAIN_MS = 10_000;
 /** `rehearse mcp record`. */
 export const command: Command = defineCommand({
   details:
-    "With a command it speaks on stdio, so a client can launch it in place of the\n" +
-    "server. With --url it listens on loopback and prints its own URL. It saves when\n" +
-    "the client closes, or at SIGINT or SIGTERM, and exits 1 if the server died or\n" +
-    "either side sent something that is not JSON-RPC.",
+    "Speaks on stdio, so a client can launch it in place of the server; with --port\n" +
+    "it prints a URL instead. It saves when the client closes, or at SIGINT or\n" +
+    "SIGTERM, and exits 1 if the server died or either side sent something that is\n" +
+    "not JSON-RPC.",
   arguments: LIVE_ARGUMENTS,
   options: {
     ...LIVE_FLAGS,
-    port: portFlag("With --url, the port on 127.0.0.1 (default: a free one)"),
-    stdio: {
-      type: "boolean",
-      help: "With --url, speak to the client on stdio",
-    },
+    port: PORT_FLAG,
     append: { type: "boolean", help: "Keep the sessions that the file holds" },
     sourceRevision: SOURCE_REVISION,
     ...SECRET_FLAGS,
@@ -43,12 +38,8 @@ export const command: Command = defineCommand({
   ],
 
   async run(values, output) {
-    const { file, port, append, maxLineBytes } = values;
+    const { file, append } = values;
     const [target, live] = toLive(values);
-    const stdio = values.stdio || values.url === undefined;
-    if (stdio && port !== undefined) {
-      throw new UsageError("Option --port needs --url, and no --stdio");
-    }
     const told = new Set<unknown>();
     const onProblem = (error: unknown): void => {
       if (!told.has(error)) output.warn(messageOf(error));
@@ -61,22 +52,12 @@ export const command: Command = defineCommand({
       source: { revision: values.sourceRevision },
       onProblem,
     });
-    // Before the URL is out, as whoever reads it may signal at once.
-    const until = nextStopSignal();
-    if (stdio) {
-      const server = draining(
-        endpoint.connect,
-        () => Promise.race([idle(), until]),
-      );
-      await serveStdio(server, { until, maxLineBytes }).catch(onProblem);
-    } else {
-      const { url } = await endpoint.listen({
-        port,
-        maxBodyBytes: maxLineBytes,
-      });
-      output.report({ url }, `Listening on ${url}`);
-      await until;
-    }
+    const until = stopped();
+    const connect = draining(
+      endpoint.connect,
+      () => Promise.race([idle(), until]),
+    );
+    await serve({ ...endpoint, connect }, values, until, output, onProblem);
     // What it throws has been told as it happened.
     await endpoint.close().catch(() => {});
     return told.size > 0 ? 1 : 0;

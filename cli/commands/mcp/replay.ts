@@ -1,15 +1,13 @@
-import { serveStdio } from "../../../mcp/rpc/stdio.ts";
 import { DISCOVER } from "../../../mcp/transcript/messages.ts";
 import { RecordedDeath } from "../../../mcp/transcript/replay_connection.ts";
 import { replayMcp } from "../../../mcp/transcript/replay_mcp.ts";
 import { appendLine } from "../../../runtime/append_line.ts";
-import { nextStopSignal } from "../../../runtime/process.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import { messageOf } from "../../output.ts";
+import { PORT_FLAG, serve, stopped } from "./serving.ts";
 import {
   ignorePathFlag,
   LIVE_FLAGS,
-  portFlag,
   SECRET_FLAGS,
   toRedact,
 } from "./transcript_flags.ts";
@@ -22,9 +20,7 @@ export const command: Command = defineCommand({
     "its input, SIGINT or SIGTERM, and exits 1 after a miss or with interactions left.",
   arguments: { file: { help: "The transcript" } },
   options: {
-    port: portFlag(
-      "Serve HTTP on this port of 127.0.0.1, or with 0 on a free one",
-    ),
+    port: PORT_FLAG,
     allowUnplayed: { type: "boolean", help: "Let interactions go unrequested" },
     ignorePath: ignorePathFlag("A JSON path in a request that may differ"),
     ordered: { type: "boolean", help: "Require the order of the file" },
@@ -46,7 +42,7 @@ export const command: Command = defineCommand({
   examples: ["mcp replay files.yaml", "mcp replay files.yaml --port 0"],
 
   async run(values, output) {
-    const { file, port, ordered, repeat, maxLineBytes } = values;
+    const { file, port, ordered, repeat } = values;
     const problems: string[] = [];
     const report = (error: unknown): void => {
       if (error instanceof RecordedDeath) return;
@@ -59,15 +55,7 @@ export const command: Command = defineCommand({
       redact: toRedact(values),
       onMiss: report,
     });
-    // Before the URL is out, as whoever reads it may signal at once.
-    const until = nextStopSignal();
-    if (port === undefined) {
-      await serveStdio(replay.connect, { until, maxLineBytes }).catch(report);
-    } else {
-      const { url } = await replay.listen({ port, maxBodyBytes: maxLineBytes });
-      output.report({ url }, `Listening on ${url}`);
-      await until;
-    }
+    await serve(replay, values, stopped(), output, report);
     // A client may spawn one process to probe, and another for its session.
     const { requests } = replay;
     const probe = port === undefined && requests.length > 0 &&

@@ -3,7 +3,6 @@ import type { RedactOptions } from "../../../cassette/redact/redactor.ts";
 import { ServerFailure } from "../../../mcp/transcript/caller.ts";
 import type { McpTarget } from "../../../mcp/client/target.ts";
 import type { McpLiveOptions } from "../../../mcp/transcript/upstream.ts";
-import { nextStopSignal } from "../../../runtime/process.ts";
 import {
   type Argument,
   type NumberOption,
@@ -13,6 +12,7 @@ import {
 } from "../../command.ts";
 import type { Output } from "../../output.ts";
 import { REDACT_FLAGS, toRedactOptions } from "../../redact_flags.ts";
+import { stopped } from "./serving.ts";
 
 type ListOption = TextOption & { multiple: true };
 
@@ -97,11 +97,6 @@ export const SOURCE_REVISION: TextOption = {
   help: "The server's commit or version (default: the one it gives)",
 };
 
-/** The flag that serves HTTP. */
-export function portFlag(help: string): NumberOption {
-  return { type: "integer", value: "PORT", min: 0, max: 65535, help };
-}
-
 /** The flag for JSON paths that may differ. */
 export function ignorePathFlag(help: string): ListOption {
   return { type: "string", value: "PATH", multiple: true, help };
@@ -129,9 +124,7 @@ export const PATIENCE_FLAGS: {
 /** Aborts at SIGINT or SIGTERM, so that a server is stopped and not orphaned. */
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();
-  nextStopSignal().then(() =>
-    controller.abort(new Error("Stopped by a signal"))
-  );
+  stopped().then(() => controller.abort(new Error("Stopped by a signal")));
   return controller.signal;
 }
 

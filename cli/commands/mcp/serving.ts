@@ -1,0 +1,44 @@
+// What the commands that stand in for a server have in common.
+import { serveStdio } from "../../../mcp/rpc/stdio.ts";
+import type { McpEndpoint } from "../../../mcp/transcript/endpoint.ts";
+import { nextStopSignal } from "../../../runtime/process.ts";
+import type { NumberOption } from "../../command.ts";
+import type { Output } from "../../output.ts";
+
+/** The flag that serves HTTP in place of stdio. */
+export const PORT_FLAG: NumberOption = {
+  type: "integer",
+  value: "PORT",
+  min: 0,
+  max: 65535,
+  help: "Serve HTTP on this port of 127.0.0.1, or with 0 on a free one",
+};
+
+/**
+ * Resolves at a signal to stop, and lets a second one pass. Under `npx`, one
+ * Ctrl-C arrives twice, which would cut saving short and orphan the server.
+ */
+export function stopped(): Promise<void> {
+  return nextStopSignal().then(() => void nextStopSignal());
+}
+
+/**
+ * Serves on stdio until the input ends, or on a port, whose URL it prints.
+ *
+ * @param until Ends either. It comes ready, as whoever reads the URL may signal at once.
+ * @param onProblem Told if the connection on stdio breaks.
+ */
+export async function serve(
+  { connect, listen }: Pick<McpEndpoint, "connect" | "listen">,
+  { port, maxLineBytes }: { port?: number; maxLineBytes?: number },
+  until: Promise<void>,
+  output: Output,
+  onProblem: (error: unknown) => void,
+): Promise<void> {
+  if (port === undefined) {
+    return await serveStdio(connect, { until, maxLineBytes }).catch(onProblem);
+  }
+  const { url } = await listen({ port, maxBodyBytes: maxLineBytes });
+  output.report({ url }, `Listening on ${url}`);
+  await until;
+}
