@@ -14,6 +14,7 @@
  * @module
  */
 export * from "./kit/mod.ts";
+export * from "./process/mod.ts";
 export * from "./provider/mod.ts";
 export * from "./stores/mod.ts";
 export * from "./workers/mod.ts";
