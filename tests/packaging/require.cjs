@@ -1,0 +1,12 @@
+// `require()` gives the very modules that `import` does.
+const assert = require("node:assert/strict");
+
+for (const specifier of process.argv.slice(2)) {
+  const required = require(specifier);
+  assert.notDeepEqual(Object.keys(required), []);
+  import(specifier).then((imported) => {
+    for (const name of Object.keys(imported)) {
+      assert.equal(required[name], imported[name], `${specifier}: ${name}`);
+    }
+  });
+}
