@@ -19,6 +19,7 @@ import {
 import { type Data, exactNumber, JSON_NUMBER, Numeral } from "../exact_json.ts";
 import { MAX_DEPTH } from "../json.ts";
 import { printable } from "../printable.ts";
+import { allowClosingBrackets } from "./closing_brackets.ts";
 import { setLargeBlocksAside } from "./large_blocks.ts";
 
 /** Room for the deepest JSON body inside the structure that holds it. */
@@ -84,7 +85,10 @@ const SCHEMA = CORE_SCHEMA.withTags(
 
 /** The events of a YAML text. */
 export function yamlEvents(text: string): Event[] {
-  return parseEvents(text, { maxDepth: MAX_YAML_DEPTH });
+  return allowClosingBrackets(
+    text,
+    (text) => parseEvents(text, { maxDepth: MAX_YAML_DEPTH }),
+  );
 }
 
 /**
