@@ -139,6 +139,12 @@ const kit: Kit<CheckpointStore> = {
         ),
       );
     },
+    async "race: one clearing of a recovery wins"(t, id) {
+      const seen = await t.store.save({ ...draft(run(id)), recovery });
+      await t.race(
+        ...eight<CheckpointStore>((s) => s.clearRecovery(run(id), seen)),
+      );
+    },
     async "race: one recovery wins"(t, id) {
       const seen = await t.store.save(draft(run(id)));
       await t.race(

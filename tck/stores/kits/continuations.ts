@@ -257,6 +257,11 @@ const kit: Kit<ContinuationStore> = {
       await t.store.wait(LIFE_MS);
       await t.race(...eight<ContinuationStore>((s) => s.get(id)));
     },
+    async "race: one expire wins"(t, id) {
+      await create(t, id);
+      await t.store.wait(LIFE_MS);
+      await t.race(...eight<ContinuationStore>((s) => s.expire(id, 0)));
+    },
     async "race: sweeps count a record once"(t, id) {
       await create(t, id);
       await t.store.wait(LIFE_MS);

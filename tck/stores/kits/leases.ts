@@ -132,6 +132,14 @@ const kit: Kit<LeaseStore> = {
         },
       ));
     },
+    // Two callers, as more would queue up and hide a lock within one handle.
+    async "race: a release that is repeated spares the successor"(t, id) {
+      const lease = await t.store.claim(run(id), ann);
+      await t.race(async (s) => {
+        await s.release(lease);
+        await s.claim(run(id), { ...ann, owner: "bob" });
+      }, (s) => s.release(lease));
+    },
   },
   timedRaces: {
     async "race: one takeover wins, and at the expiry beats renewal"(t, id) {

@@ -150,6 +150,15 @@ const kit: Kit<OutboxStore> = {
           s.append(preparedRecord(`${id} ${name}`, id))
         ),
       ),
+    async "race: a record is made ready, or given up, once"(t, id) {
+      await reach(t, id, "prepared");
+      await t.race(
+        ...eight<OutboxStore>(
+          (s) => s.markReady(id),
+          (s) => s.markFailed(id, 0, giveUp),
+        ),
+      );
+    },
     async "race: one claim wins"(t, id) {
       await reach(t, id, "pending");
       await t.race(
