@@ -19,7 +19,10 @@ import { ENDPOINTS } from "./endpoints.ts";
 
 /** A whole, valid stream, and what a client should make of it. */
 export interface GeneratedStream {
-  /** The reply's text. It is empty only if there are calls. */
+  /**
+   * The reply's text. It is empty only if there are calls. Beside calls, Cohere
+   * sends it as the `tool_plan`.
+   */
   text: string;
   /** The reply's calls, in order. */
   toolCalls: GeneratedCall[];

@@ -1,5 +1,6 @@
 // The files that users write or keep.
 import assert from "node:assert/strict";
+import { formatJson, parseBaseline } from "../../bench/baseline_file.ts";
 import { type Body, contentOf } from "../../cassette/format/body.ts";
 import {
   formatCassette,
@@ -7,17 +8,21 @@ import {
 } from "../../cassette/format/cassette_file.ts";
 import type { Document } from "../../cassette/format/document.ts";
 import { readManifest } from "../../cassette/manifest/read_manifest.ts";
+import { openCassette } from "../../cassette/open_cassette.ts";
 import { readUsage } from "../../cassette/usage/usage_log.ts";
 import { fakeModel } from "../../fakes/fake_model.ts";
 import { loadScript } from "../../fakes/script/load_script.ts";
 import { STEP } from "../../fakes/script/shapes.ts";
+import type { Script } from "../../fakes/script/step.ts";
 import { parsePlan } from "../../tck/process/format/parse_plan.ts";
 import { parseExact } from "../../wire/exact_json.ts";
+import { PROTOCOLS } from "../../wire/protocols.ts";
 import * as corpus from "./corpus/files.ts";
 import { documents, either, texts } from "./engine/mutants.ts";
-import { roundTrips } from "./engine/properties.ts";
+import { assertNoCrashIn, roundTrips, settle } from "./engine/properties.ts";
 import { asJson, asJsonLines, asToml, asYaml } from "./engine/renders.ts";
-import { type Target, target } from "./engine/target.ts";
+import { type Save, type Target, target } from "./engine/target.ts";
+import { clientOf } from "./requests.ts";
 
 /** What a body says. The spacing of JSON is not kept. */
 function meaningOf(body: Body): unknown {
@@ -46,6 +51,49 @@ const survivesSaving = roundTrips<Document>(
   withMeanings,
 );
 
+const CLIENTS = await Promise.all(PROTOCOLS.map(clientOf));
+
+/** Asks a fake once, in the protocol that a number picks. */
+async function play(script: Script, pick: number): Promise<void> {
+  const { open, questions } = CLIENTS[pick % CLIENTS.length];
+  const { call } = await open(questions[pick % questions.length]);
+  const model = fakeModel(script);
+  const init = { method: "POST", body: call.content };
+  // A step may stall or wait, and closing the model then ends the request.
+  const asked = model.fetch(call.url, init).catch(() => {});
+  await settle();
+  await model.close().catch(({ message }) => assertNoCrashIn(message));
+  await asked;
+  assert.equal(model.requests.length, 1);
+  assert.doesNotMatch(model.requests[0].problem ?? "", /could not be answered/);
+}
+
+/** Replays each request as it is stored, and gives the statuses. */
+async function replay(text: string, save: Save): Promise<number[]> {
+  const { http } = await parseCassette(text, "a.yaml");
+  const tape = await openCassette(save("a.yaml", text), {
+    mode: "none",
+    fetch: () => assert.fail("It went live"),
+  });
+  const statuses: number[] = [];
+  for (const { request: { method, uri, body }, response } of http) {
+    const init = { method, body: contentOf(body) || undefined };
+    // Some of what a file can hold, no client can send.
+    if (/^(?:get|head)$/i.test(method)) init.body = undefined;
+    if (!/^https?:\/\/[^@]*$/.test(uri)) continue;
+    try {
+      const answer = await tape.fetch(uri, init);
+      await answer.arrayBuffer();
+      statuses.push(answer.status);
+    } catch (error) {
+      if (!response.failure) throw error;
+      assertNoCrashIn((error as Error).message);
+    }
+  }
+  await tape.close().catch(({ message }) => assertNoCrashIn(message));
+  return statuses;
+}
+
 export const FILES: Target[] = [
   target({
     name: "cassette/yaml",
@@ -65,11 +113,17 @@ export const FILES: Target[] = [
     properties: [survivesSaving],
   }),
   target({
+    name: "cassette/replay",
+    inputs: documents(corpus.CASSETTES.slice(0, 2), [asJson]),
+    parse: replay,
+    refusal: /^Cannot \w+ .*a\.yaml"/,
+  }),
+  target({
     name: "script",
     inputs: documents(corpus.SCRIPTS, [asYaml, asJson], { items: STEP }),
     parse: (text, save) => loadScript(save("script.yaml", text)),
     refusal: /^Cannot (?:read|load) script ".*script.yaml"/,
-    properties: [(script) => fakeModel(script)],
+    properties: [(script, text) => play(script, text.length)],
   }),
   target({
     name: "manifest",
@@ -94,6 +148,15 @@ export const FILES: Target[] = [
         [...uses.values()].flat().length + damaged.length,
         text.split("\n").filter((line) => line.trim() !== "").length,
       )],
+  }),
+  target({
+    name: "baseline",
+    inputs: documents(corpus.BASELINES, [asJson]),
+    parse: (text) => parseBaseline(text, "a.json"),
+    refusal: /^Cannot read baseline "a.json"/,
+    properties: [
+      roundTrips((baseline) => parseBaseline(formatJson(baseline), "a.json")),
+    ],
   }),
   target({
     name: "ci",

@@ -15,7 +15,7 @@ import { mcpValidator } from "../../mcp/validate/validator.ts";
 import { parseYaml } from "../../wire/yaml/parse_yaml.ts";
 import * as corpus from "./corpus/mcp.ts";
 import { documents, texts } from "./engine/mutants.ts";
-import { assertNoCrashIn, roundTrips } from "./engine/properties.ts";
+import { assertNoCrashIn, roundTrips, settle } from "./engine/properties.ts";
 import { asJson, asJsonLines, asYaml } from "./engine/renders.ts";
 import { type Target, target } from "./engine/target.ts";
 
@@ -26,16 +26,15 @@ function senderOf(frame: string): "client" | "server" {
 }
 
 /** What a fake server says to the client's frames, and then on closing. */
-async function serve(session: string): Promise<string[]> {
-  const server = fakeMcpServer(corpus.SERVER_SCRIPT as McpScript);
+async function serve(session: string, script: McpScript): Promise<string[]> {
+  const server = fakeMcpServer(script);
   const said: string[] = [];
   const client = { send: (frame: string) => said.push(frame), close() {} };
   const peer = server.connect(client, "stdio");
   for (const frame of session.split("\n")) {
     if (senderOf(frame) === "server") continue;
     peer.send(frame);
-    // It answers within a few promises. A timer would cost more than the run.
-    for (let i = 0; i < 30; i++) await undefined;
+    await settle();
   }
   await server.close().catch(({ message }) => assertNoCrashIn(message));
   return said;
@@ -71,7 +70,7 @@ export const MCP: Target[] = [
   target({
     name: "mcp/server",
     inputs: SESSIONS,
-    parse: serve,
+    parse: (session) => serve(session, corpus.SERVER_SCRIPT as McpScript),
     properties: [(said) => {
       for (const frame of said) {
         assertNoCrashIn(frame);
@@ -84,7 +83,10 @@ export const MCP: Target[] = [
     inputs: documents(corpus.MCP_SCRIPTS, [asYaml, asJson]),
     parse: (text, save) => loadMcpScript(save("mcp.yaml", text)),
     refusal: /^Cannot read MCP script ".*mcp.yaml"/,
-    properties: [(script) => fakeMcpServer(script)],
+    properties: [async (script, { length }) => {
+      const session = SESSIONS.corpus[length % SESSIONS.corpus.length];
+      (await serve(session, script)).forEach(assertNoCrashIn);
+    }],
   }),
   target({
     name: "mcp/transcript",

@@ -46,19 +46,24 @@ const AROUND = [
   '", see {"password": 1} or https://a.example/?b=c\n',
 ];
 
+/** Few, as the patterns of a new secret take milliseconds to compile. */
+const SECRETS = ["", "-", "_", "+", "/", ".", "+/", "~"].flatMap((sign, i) => {
+  const dice = new Dice(i);
+  const word = (length: number) =>
+    Array.from({ length }, () => dice.pick(ALPHABET)).join("");
+  return [6, 13, 20].map((length) => word(length) + sign + word(8));
+});
+
 function plants(carriers: object, places: object): Inputs<Plant> {
   const seeds = Object.keys(carriers).flatMap((carrier) =>
     Object.keys(places).map((place) => ({ carrier, place }))
   );
   return mutants(seeds, (seed, [dice = new Dice(0), ...edits]) => {
-    const word = () =>
-      Array.from({ length: 8 + dice.below(8) }, () => dice.pick(ALPHABET))
-        .join("");
-    const secret = word() + dice.pick(["", "-", "_", "+", "/", "."]) + word();
+    const secret = dice.pick(SECRETS);
     const form = dice.pick(ENCODINGS)(secret);
-    // Less than half of the cap each, once escaped as JSON inside JSON.
+    // Short, so that the body fits the cap even with a frame for each delta.
     const [before, after] = AROUND.map((text, side) =>
-      damageText(text, edits.filter((_, i) => i % 2 === side)).slice(0, 200)
+      damageText(text, edits.filter((_, i) => i % 2 === side)).slice(0, 120)
     );
     const echo = (before + form + after).toWellFormed();
     return { ...seed, forms: [secret, form], echo, size: 3 + dice.below(20) };

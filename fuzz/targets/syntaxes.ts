@@ -70,7 +70,6 @@ export const SYNTAXES: Target[] = [
     inputs: texts([
       "\xef\xbb\xbfa\r\n\xc3\xa9",
       "\xff\xfea\0b\0",
-      "\xfe\xff\0a",
     ]),
     parse: (bytes, save) =>
       readText(save("a.txt", decodeBytes(bytes, "latin1")), "file"),

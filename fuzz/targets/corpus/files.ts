@@ -155,6 +155,18 @@ export const USAGE_LOGS: unknown[] = [[
   { ...USE, played: [], recorded: true, failed: true },
 ]];
 
+const TIMING = { checksum: "0a".repeat(32), medianNs: 1500 };
+export const BASELINES: unknown[] = [{
+  version: 1,
+  runtime: { name: "deno", version: "2.9.6", target: "x86_64-linux" },
+  samples: 21,
+  operations: 32,
+  workloads: [
+    { name: "parse", ...TIMING, thresholdBps: null },
+    { name: "write", ...TIMING, thresholdBps: 2500 },
+  ],
+}];
+
 export const CI_FILES: string[] = [
   `name=Asks
 option=timeout:10s

@@ -46,6 +46,11 @@ export async function checkInput(
   return true;
 }
 
+/** Lets a fake answer. A timer would take longer than the whole run. */
+export async function settle(): Promise<void> {
+  for (let i = 0; i < 30; i++) await undefined;
+}
+
 /** As `deepEqual`, which is slow to say yes. */
 export function assertSame(actual: unknown, expected: unknown): void {
   if (!isDeepStrictEqual(actual, expected)) assert.deepEqual(actual, expected);

@@ -13,6 +13,7 @@ export function asYaml(data: Data): string {
   if (data instanceof Map && data.size > 0) {
     return [...writeYaml(data)].join("");
   }
+  if (typeof data === "string") return asJson(data);
   return [...writeYaml(new Map([["a", data]]))].join("").slice("a:".length);
 }
 

@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import fc from "fast-check";
+import { fakeModel } from "@rehearse/kit/fakes";
+import { clients } from "../../tests/support/clients/mod.ts";
+import { importsOf } from "../../tests/support/syntax.ts";
+import { findSource } from "../../scripts/project.ts";
+import { REQUEST_ENCODERS } from "../../wire/request_encoder.ts";
+import { ENDPOINTS } from "./endpoints.ts";
+import {
+  arbitraryChunking,
+  arbitraryConversation,
+  arbitraryStream,
+} from "./mod.ts";
+
+const RUNS = { seed: 1, numRuns: 30 };
+
+Deno.test("the chunks of a body add up to it, and none is empty", () => {
+  for (const body of ["", "é🙂\r\n".repeat(9), Buffer.from("abcdef")]) {
+    fc.assert(
+      fc.property(arbitraryChunking(fc, body), (chunks) => {
+        assert.deepEqual(Buffer.concat(chunks), Buffer.from(body));
+        assert.ok(chunks.every(({ length }) => length > 0));
+        // A reader may take a chunk's memory for its own.
+        for (const chunk of chunks) chunk.fill(0);
+      }),
+      RUNS,
+    );
+  }
+});
+
+Deno.test("chunkings catch a reader that decodes each chunk alone", () => {
+  const read = (chunks) => chunks.map((c) => Buffer.from(c)).join("");
+  const { counterexample } = fc.check(
+    fc.property(arbitraryChunking(fc, "aé"), (chunks) => read(chunks) === "aé"),
+    RUNS,
+  );
+  assert.deepEqual([...counterexample[0].at(-1)], [0xa9]);
+});
+
+for (const [protocol, { baseUrl, model }] of Object.entries(ENDPOINTS)) {
+  Deno.test(`${protocol} accepts every generated conversation`, async () => {
+    const { encoder } = await REQUEST_ENCODERS[protocol]();
+    const tools = ["get_weather", "search", "read_file"]
+      .map((name) => ({ name, schema: { type: "object" } }));
+    const settings = { maxOutputTokens: 99 };
+    await using fake = fakeModel([{ text: "a", repeat: true }]);
+    for (const turns of fc.sample(arbitraryConversation(fc), RUNS)) {
+      const asked = { model, turns, tools, settings, stream: false };
+      const { path, body } = encoder.encode(asked, "");
+      const response = await fake.fetch(baseUrl + path, {
+        method: "POST",
+        headers: encoder.headers("unused", ""),
+        body: JSON.stringify(body),
+      });
+      assert.equal(response.status, 200, await response.text());
+    }
+    const parts = fake.requests.flatMap(({ turns }) => turns)
+      .flatMap(({ parts }) => parts.map(({ type }) => type));
+    assert.deepEqual(
+      new Set(parts),
+      new Set(["text", "toolCall", "toolResult"]),
+    );
+  });
+}
+
+for (
+  const [protocol, sdk] of Object.entries({
+    "anthropic-messages": "anthropic",
+    "bedrock-converse": "bedrock",
+    "cohere-chat": "cohere",
+    "gemini": "google",
+    "mistral-conversations": "mistralConversations",
+    "openai-chat": "openaiChat",
+    "openai-responses": "openaiResponses",
+  })
+) {
+  Deno.test(`the official SDK reads generated ${protocol} streams`, async () => {
+    let sent;
+    const client = await clients[sdk]({
+      fetch: () =>
+        Promise.resolve(
+          new Response(ReadableStream.from(sent.chunks), {
+            headers: sent.headers,
+          }),
+        ),
+    });
+    await fc.assert(
+      fc.asyncProperty(await arbitraryStream(fc, protocol), async (stream) => {
+        sent = stream;
+        const { text, calls, message } = await client.ask([], true);
+        assert.equal(message.toolPlan ?? text ?? "", stream.text);
+        assert.deepEqual(
+          calls.map(({ name, input }) => ({ name, input })),
+          stream.toolCalls,
+        );
+      }),
+      { seed: 1, numRuns: 12 },
+    );
+    client.close?.();
+  });
+}
+
+Deno.test("a seed gives the same streams again", async () => {
+  const streams = await arbitraryStream(fc, "openai-chat");
+  assert.deepEqual(fc.sample(streams, RUNS), fc.sample(streams, RUNS));
+});
+
+Deno.test("an unknown protocol is refused with the known ones", async () => {
+  for (const protocol of ["openai", undefined]) {
+    await assert.rejects(
+      arbitraryStream(fc, protocol),
+      /^TypeError: Cannot generate streams: protocol must be one of .*"gemini"/,
+    );
+  }
+});
+
+Deno.test("the arbitraries take only types from fast-check", () => {
+  const files = findSource("fuzz/arbitraries/")
+    .filter((file) => importsOf(file).includes("fast-check"));
+  assert.ok(files.length > 0);
+  for (const file of files) {
+    const source = Deno.readTextFileSync(
+      new URL(`../../${file}`, import.meta.url),
+    );
+    assert.doesNotMatch(source, /^import (?!type )[^;]*"fast-check"/m, file);
+  }
+});
