@@ -54,7 +54,9 @@ export function readText(path: string, noun: string): TextFile | undefined {
   try {
     const stats = fs.statSync(path, { throwIfNoEntry: false });
     if (stats === undefined) return undefined;
-    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (!stats.isFile()) {
+      throw new Error("it is a folder or a device: name one regular file");
+    }
     if (stats.size > MAX_FILE_BYTES) {
       throw new Error(`it has ${stats.size} bytes, and the limit is 256 MiB`);
     }

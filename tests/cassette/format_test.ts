@@ -367,7 +367,7 @@ for (
 Deno.test("bad input: an oversize file, a folder, and no file", async () => {
   using file = scratch();
   await assert.rejects(readCassette(file.path), /there is no such file/);
-  await assert.rejects(readCassette(file.dir), /not a regular file/);
+  await assert.rejects(readCassette(file.dir), /is a folder/);
   fs.truncateSync(file.write(""), 2 ** 28 + 1);
   await assert.rejects(readCassette(file.path), /the limit is 256 MiB/);
 });
