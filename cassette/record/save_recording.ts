@@ -32,8 +32,22 @@ export interface Recording {
 
 const EMPTY: Document = { http: [], grpc: [], ws: [] };
 
+/** The last save in line for each file that this process is saving. */
+const lastSaves = new Map<string, Promise<unknown>>();
+
 /** Redacts a recording and saves it, as its mode says. Tells whether it wrote. */
-export async function saveRecording(recording: Recording): Promise<boolean> {
+export function saveRecording(recording: Recording): Promise<boolean> {
+  // Appenders that raced would all start again each time that one of them won.
+  const { path } = recording;
+  const start = () => save(recording);
+  const saving = lastSaves.get(path)?.then(start, start) ?? start();
+  lastSaves.set(path, saving);
+  return saving.finally(() => {
+    if (lastSaves.get(path) === saving) lastSaves.delete(path);
+  });
+}
+
+async function save(recording: Recording): Promise<boolean> {
   const { path, mode, fingerprinter } = recording;
   const appends = mode === "new_episodes";
   let { base } = recording;
