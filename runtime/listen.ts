@@ -1,4 +1,5 @@
 import type { AddressInfo, Socket } from "node:net";
+import type { ListenOptions } from "../wire/address.ts";
 import {
   answer,
   type Handler,
@@ -14,12 +15,8 @@ export type {
   Refusal,
 } from "./listen_answer.ts";
 
-/** Where to listen, and what to take in. */
-export interface ListenOptions {
-  /** The port on 127.0.0.1. @default a free one */
-  port?: number;
-  /** The largest request body; a larger one gets a 413. @default 256 MiB */
-  maxBodyBytes?: number;
+/** Where to listen, and whom to tell of what is not taken in. */
+export interface ListenerOptions extends ListenOptions {
   /** Told of each malformed or oversize request, which no handler sees. */
   onRefusal?: (refusal: Refusal) => void;
 }
@@ -35,6 +32,8 @@ export interface Listener {
 const HOST = "127.0.0.1";
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 const MAX_HEADER_BYTES = 64 * 1024;
+/** Past Node's 511, a burst of connections waits for seconds, or times out. */
+const BACKLOG = 4096;
 /** Enough of HTTP/2's preface to tell it from every HTTP/1.1 method. */
 const HTTP2_PREFACE = "PRI ";
 
@@ -46,7 +45,7 @@ const HTTP2_PREFACE = "PRI ";
  */
 export async function listen(
   handler: Handler,
-  { port = 0, maxBodyBytes = MAX_BODY_BYTES, onRefusal }: ListenOptions = {},
+  { port = 0, maxBodyBytes = MAX_BODY_BYTES, onRefusal }: ListenerOptions = {},
 ): Promise<Listener> {
   if (!Number.isInteger(port) || port < 0 || port > 65535) {
     throw new RangeError(
@@ -88,7 +87,7 @@ export async function listen(
   });
   await new Promise<void>((resolve, reject) => {
     front.on("error", (cause) => reject(cannotListen(port, cause)));
-    front.listen(port, HOST, resolve);
+    front.listen(port, HOST, BACKLOG, resolve);
   });
   site.origin = `http://${HOST}:${(front.address() as AddressInfo).port}`;
 
