@@ -1,4 +1,3 @@
-import { maskText } from "../../fakes/mask.ts";
 import { asObject, type Json, type JsonObject } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import {
@@ -24,7 +23,7 @@ import {
   TIMEOUT_MS,
 } from "./options.ts";
 import { Questions } from "./questions.ts";
-import type { Reach } from "./target.ts";
+import { maskError, type Reach } from "./target.ts";
 
 /** Options for a request, with those that only the client itself uses. */
 export interface SendOptions extends McpRequestOptions {
@@ -57,6 +56,7 @@ export class Connection {
   readonly closing: AbortController = new AbortController();
   readonly #peer: Peer;
   readonly #http: boolean;
+  readonly #mask: Reach["mask"];
   readonly #checker: Checker;
   readonly #questions: Questions;
   readonly #options: McpClientOptions;
@@ -69,11 +69,13 @@ export class Connection {
   #released?: Promise<void>;
 
   constructor(
-    { server, transport }: Reach,
+    way: Reach,
     checker: Checker,
     answers: Answers,
     options: McpClientOptions,
   ) {
+    const { server, transport } = way;
+    this.#mask = way.mask;
     this.#http = transport === "http";
     this.#checker = checker;
     this.#questions = new Questions(answers, (response) => {
@@ -88,10 +90,13 @@ export class Connection {
           this.#fail(error); // A test's own callback threw.
         }
       },
-      fail: (id, error) => this.#reject(this.#pending.get(id), error),
+      fail: (id, error) =>
+        this.#reject(this.#pending.get(id), maskError(error, way)),
       close: (error) => {
         if (this.ended) return;
-        this.ended = error ?? new Error("The MCP server closed the connection");
+        this.ended = error
+          ? maskError(error, way)
+          : new Error("The MCP server closed the connection");
         this.#questions.cancelAll();
         this.#fail(this.ended);
         // A server may well be closed before its idle client.
@@ -213,7 +218,10 @@ export class Connection {
   /** Lists violations, and gives those that are not allowed. */
   #note(found: McpViolation[]): McpViolation[] {
     if (found.length === 0) return found;
-    for (const violation of found) this.violations.push(violation);
+    for (const violation of found) {
+      violation.message = this.#mask(violation.message);
+      this.violations.push(violation);
+    }
     return disallowed(found, this.#options);
   }
 
@@ -271,7 +279,7 @@ export class Connection {
       const { id = null, result, error } = message;
       const own = this.#pending.get(id ?? route?.related);
       if (!error) return own?.finish(undefined, asObject(result));
-      const text = printable(maskText(String(error.message)));
+      const text = printable(this.#mask(String(error.message)));
       const thrown = new RpcError(error.code, text, error.data);
       // An error without an id may be about anything that was sent.
       if (own === undefined && id === null) this.#fail(thrown);

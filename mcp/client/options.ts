@@ -78,7 +78,8 @@ export interface McpRequestOptions {
 
 export const TIMEOUT_MS = 30_000;
 
-const POSITIVE: OptionCheck = [
+/** The check of a limit. */
+export const POSITIVE: OptionCheck = [
   "a number above 0",
   (value) => typeof value === "number" && value > 0,
 ];
@@ -104,7 +105,7 @@ export const CLIENT_CHECKS: OptionChecks = {
   cwd: ofType("string"),
   env: ofType("object"),
   onStderr: ofType("function"),
-  headers: ofType("object"),
+  headers: ["valid HTTP headers", areHeaders],
   fetch: ofType("function"),
   onFrame: ofType("function"),
   signal: ofType("object"),
@@ -116,4 +117,12 @@ export function disallowed(
   { allow = [] }: McpClientOptions,
 ): McpViolation[] {
   return allow === "all" ? [] : found.filter((v) => !allow.includes(v.rule));
+}
+
+function areHeaders(value: unknown): boolean {
+  try {
+    return Boolean(new Headers(value as HeadersInit));
+  } catch {
+    return false;
+  }
 }

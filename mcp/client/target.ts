@@ -1,8 +1,10 @@
+import type { Redactor } from "../../cassette/redact/redactor.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import { httpServer } from "../rpc/http_server.ts";
 import type { Server, TransportName } from "../rpc/peer.ts";
 import { attachedServer, type McpTransport } from "../rpc/sdk_transport.ts";
 import { stdioServer } from "../rpc/stdio.ts";
+import { redactorFor } from "./credentials.ts";
 import type { McpClientOptions } from "./options.ts";
 
 /**
@@ -30,6 +32,8 @@ export interface Reach {
   /** Over HTTP: the endpoint, and what sends to it if not the global `fetch`. */
   url?: string | URL;
   fetch?: Fetch;
+  /** Hides the credentials that the server was given, as it may quote them. */
+  mask(text: string): string;
 }
 
 /** Where a `fetch` is told that the server is. */
@@ -37,17 +41,26 @@ const LOCAL_URL = "http://localhost/mcp";
 
 /** @throws {TypeError} If the target is none of the kinds. */
 export function reach(target: McpTarget, options: McpClientOptions): Reach {
+  // Made at the first failure, as most connections have none.
+  let redactor: Redactor | undefined;
+  const mask = (text: string): string =>
+    (redactor ??= redactorFor(target, options)).text(text);
   const http = (url: string | URL, fetch = options.fetch): Reach => ({
     server: httpServer(url, { ...options, fetch }),
     transport: "http",
     url,
     fetch,
+    mask,
   });
-  const memory = (server: Server): Reach => ({ server, transport: "memory" });
+  const memory = (server: Server): Reach => ({
+    server,
+    transport: "memory",
+    mask,
+  });
   const given = Object(target);
   const has = (method: string): boolean => typeof given[method] === "function";
   if (Array.isArray(target) && target.length > 0) {
-    return { server: stdioServer(target, options), transport: "stdio" };
+    return { server: stdioServer(target, options), transport: "stdio", mask };
   }
   if (typeof target === "string" || target instanceof URL) {
     const url = String(target);
@@ -87,4 +100,10 @@ function overTransport(transport: McpTransport): Server {
       close: () => started.then(() => transport.close()),
     };
   };
+}
+
+/** An error without credentials: the same one, unless its message has any. */
+export function maskError(error: Error, { mask }: Reach): Error {
+  const message = mask(String(error?.message));
+  return message === String(error?.message) ? error : new Error(message);
 }

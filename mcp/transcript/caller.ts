@@ -3,6 +3,7 @@ import { type Clock, systemClock } from "../../runtime/clock.ts";
 import { ofType, type OptionChecks } from "../../wire/check_options.ts";
 import { stringifyExact, toData } from "../../wire/exact_json.ts";
 import { preview, printable } from "../../wire/printable.ts";
+import { POSITIVE } from "../client/options.ts";
 import { CODES } from "../rpc/message.ts";
 import type { Peer, Route } from "../rpc/peer.ts";
 import {
@@ -26,11 +27,6 @@ export interface McpPatience {
   /** What measures `timeoutMs`. @default real time */
   clock?: Clock;
 }
-
-const POSITIVE = [
-  "a number above 0",
-  (value: unknown): boolean => typeof value === "number" && value > 0,
-] as const;
 
 /** What each field of {@linkcode McpPatience} must be. */
 export const PATIENCE_CHECKS: OptionChecks = {

@@ -1,6 +1,7 @@
 import type { RpcData } from "../../cassette/format/transcript.ts";
 import { stringifyExact } from "../../wire/exact_json.ts";
 import { preview, printable } from "../../wire/printable.ts";
+import { learnHeaders } from "../client/credentials.ts";
 import { CODES, type Id } from "../rpc/message.ts";
 import type { Peer, Route, Server } from "../rpc/peer.ts";
 import {
@@ -13,7 +14,7 @@ import {
 } from "./messages.ts";
 import type { Saver } from "./saver.ts";
 import { Tap, TrafficLog } from "./traffic_log.ts";
-import { learnHeaders, type Upstream } from "./upstream.ts";
+import type { Upstream } from "./upstream.ts";
 
 /** How an older HTTP server may refuse `server/discover`, short of JSON-RPC. */
 const REFUSED_PROBE = /^HTTP 40[045]\b/;

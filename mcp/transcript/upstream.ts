@@ -1,11 +1,12 @@
 import { CASSETTE_CHECKS } from "../../cassette/options.ts";
-import {
-  type RedactOptions,
+import type {
+  RedactOptions,
   Redactor,
 } from "../../cassette/redact/redactor.ts";
-import { allVariables } from "../../runtime/all_variables.ts";
-import { ofType, type OptionChecks } from "../../wire/check_options.ts";
+import type { OptionChecks } from "../../wire/check_options.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
+import { redactorFor } from "../client/credentials.ts";
+import { CLIENT_CHECKS } from "../client/options.ts";
 import { type McpTarget, reach } from "../client/target.ts";
 import type { Server } from "../rpc/peer.ts";
 
@@ -29,12 +30,10 @@ export interface McpLiveOptions {
 
 /** What each of the {@linkcode McpLiveOptions} must be. */
 export const LIVE_CHECKS: OptionChecks = {
-  env: ofType("object"),
-  cwd: ofType("string"),
-  onStderr: ofType("function"),
-  headers: ["valid HTTP headers", areHeaders],
-  fetch: ofType("function"),
-  maxLineBytes: ofType("number"),
+  ...Object.fromEntries(
+    ["env", "cwd", "onStderr", "headers", "fetch", "maxLineBytes"]
+      .map((name) => [name, CLIENT_CHECKS[name]]),
+  ),
   redact: CASSETTE_CHECKS.redact,
 };
 
@@ -47,10 +46,6 @@ export interface Upstream {
 
 /** Twice this is within the second that the official client gives a probe to exit. */
 const GRACE_MS = 400;
-const SECRET_NAME =
-  /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|[-_]PAT)$/i;
-/** A flag or a path, where a name suggests a secret. */
-const NO_SECRET = /^(?:.{0,7}$|[/~.-]|[a-z]:\\)/i;
 
 /** @throws {TypeError} If the target is no server. */
 export function openUpstream(
@@ -68,54 +63,11 @@ export function openUpstream(
     graceMs: GRACE_MS,
   };
   const { server, transport } = reach(target, settings);
-  const redactor = new Redactor(options.redact);
-  learnHeaders(Object.entries(headers ?? {}), redactor);
-  if (Array.isArray(target)) {
-    learnLaunch(target, { ...allVariables(), ...env }, redactor);
-  } else if (typeof target === "string" || target instanceof URL) {
-    redactor.learnUrl(String(target));
-  }
+  const redactor = redactorFor(target, options, options.redact);
   // The format has no word for a server in this process, which is most like stdio.
   return {
     server,
     transport: transport === "http" ? "http" : "stdio",
     redactor,
   };
-}
-
-/** Shows a redactor the credentials among some headers. */
-export function learnHeaders(
-  headers: Iterable<[string, string]>,
-  redactor: Redactor,
-): void {
-  for (const [name, value] of headers) {
-    // These repeat the body, where a secret is known by its own name.
-    if (!/^mcp-/i.test(name)) redactor.learnHeaders({ [name]: [value] });
-  }
-}
-
-/** Programs get credentials in variables and flags, and some echo them. */
-function learnLaunch(
-  command: readonly string[],
-  env: Record<string, string | undefined>,
-  redactor: Redactor,
-): void {
-  const flags = command.map((word, i) =>
-    /^(-[^=]+)=(.*)$/s.exec(word)?.slice(1) ??
-      [command[i - 1]?.startsWith("-") ? command[i - 1] : "", word]
-  );
-  for (const [name, value = ""] of [...Object.entries(env), ...flags]) {
-    if (URL.canParse(value)) redactor.learnUrl(value);
-    if (SECRET_NAME.test(name) && !NO_SECRET.test(value)) {
-      redactor.learnHeaders({ "x-api-key": [value] });
-    }
-  }
-}
-
-function areHeaders(value: unknown): boolean {
-  try {
-    return Boolean(new Headers(value as HeadersInit));
-  } catch {
-    return false;
-  }
 }

@@ -6,6 +6,7 @@ import {
   type JsonObject,
   lookUp,
   MAX_DEPTH,
+  tryParseJson,
 } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import {
@@ -69,8 +70,10 @@ export class Checker {
   checkFrame(from: McpSide, frame: string): McpViolation[] {
     const value = parseFrame(frame);
     if (value !== undefined) return this.check(from, value);
-    const message = `the ${from} sent a frame that is not JSON, or nests ` +
-      `more than ${MAX_DEPTH} deep: ${quote(frame)}`;
+    const flaw = tryParseJson(frame) === undefined
+      ? "is not JSON"
+      : `nests more than ${MAX_DEPTH} deep`;
+    const message = `the ${from} sent a frame that ${flaw}: ${quote(frame)}`;
     return [{ rule: "json", from, message }];
   }
 

@@ -69,7 +69,7 @@ Deno.test("mcp check warns of tools, makes calls, and repeats no credential", as
     /warning {2}anthropic would refuse "a.b" \[anthropic\//,
   );
   assert.match(warned.stdout, /openai would refuse the tools together/);
-  assert.match(leaky.stdout, /Bad key \[secret\]/);
+  assert.match(leaky.stdout, /Bad key \[FILTERED\]/);
 });
 
 Deno.test("mcp check tells a server that fails from misuse", async () => {

@@ -205,3 +205,12 @@ Deno.test("a program that exits over the probe is started again", async () => {
   await using client = await mcpClient(program(source));
   assert.equal(client.revision, SESSIONS);
 });
+
+Deno.test("one server object of either SDK passes the check", async () => {
+  for (const Server of [ServerV1, McpServer]) {
+    const server = new Server({ name: "one", version: "1" });
+    server.registerTool("now", {}, () => ({ content: [] }));
+    const { cases } = await checkMcp(server);
+    assert.deepEqual(cases.filter(({ status }) => status === "failed"), []);
+  }
+});

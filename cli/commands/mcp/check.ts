@@ -1,6 +1,4 @@
 import { plural } from "../../../cassette/reading/show/words.ts";
-import { maskText } from "../../../fakes/mask.ts";
-import type { RawRequest } from "../../../fakes/received_request.ts";
 import {
   checkMcp,
   type McpCheckReport,
@@ -71,9 +69,6 @@ export const command: Command = defineCommand({
   async run(values, output) {
     const { timeoutMs, maxPages, maxLineBytes } = values;
     const [server, { headers }] = toLive({ ...NO_SECRETS, ...values });
-    // A server may quote a credential back.
-    const sent = { headers: headers ?? {}, url: values.url ?? "stdio:" };
-    const mask = (text: string): string => maskText(text, sent as RawRequest);
     const options = {
       ...{ timeoutMs, maxPages, maxLineBytes, headers },
       // `checkMcp` refuses others, naming those that it takes.
@@ -88,10 +83,9 @@ export const command: Command = defineCommand({
       report = await checkMcp(server, options);
     } catch (error) {
       if (error instanceof TypeError) throw error;
-      output.warn(mask(messageOf(error)));
+      output.warn(messageOf(error));
       return 1;
     }
-    for (const result of report.cases) result.message &&= mask(result.message);
     output.report(report, formatReport(report));
     const failed = report.cases.some(({ status }) => status === "failed");
     return failed || (values.strict && report.warnings.length > 0) ? 1 : 0;

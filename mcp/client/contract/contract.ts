@@ -15,7 +15,7 @@ import type { RevisionName } from "../../rpc/revisions.ts";
 import { clientOf } from "../client.ts";
 import type { McpObject } from "../protocol.ts";
 import { connector, openSession, type Session } from "../session.ts";
-import { type McpTarget, type Reach, reach } from "../target.ts";
+import { maskError, type McpTarget, type Reach, reach } from "../target.ts";
 import { callCases, FEATURE_CASES } from "./feature_cases.ts";
 import { HTTP_CASES } from "./http_cases.ts";
 import { CONTRACT_CHECKS, type McpContractOptions } from "./options.ts";
@@ -151,6 +151,8 @@ function casesOf(
     const session = await untilAborted(lend(scope), options.signal);
     const { connection, answers } = session;
     const open = async () => {
+      // A server of the official SDK takes one transport at a time.
+      if (way.transport === "memory") await connection.release();
       const own =
         (await connector(way, answers, { ...options, allow: "all" }))();
       scope.defer(() => own.release());
@@ -176,7 +178,10 @@ function casesOf(
     cases.map(({ id, skip, run }) => ({
       id,
       skip: skip?.(subject) || undefined,
-      run: (scope) => attempt(run, scope),
+      run: (scope) =>
+        attempt(run, scope).catch((error) => {
+          throw maskError(error, way);
+        }),
     })),
     {
       deviations: options.deviations,
