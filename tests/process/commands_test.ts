@@ -104,7 +104,7 @@ Deno.test("whatever waits has a limit, and a dead command is not waited for", as
   );
   await fails(`${quick}${IDLE}ready=idle:port=$PORT1${ANY}`, "Waited 30 ms");
   await fails(
-    `cmd=background:b:true\nready=b:http=http://127.0.0.1:$PORT1/${ANY}`,
+    `option=settle:5ms\ncmd=background:b:true\nready=b:http=http://127.0.0.1:$PORT1/${ANY}`,
     "did not become ready",
   );
   await fails(

@@ -7,6 +7,8 @@ export interface Verdict {
   final?: boolean;
   /** What is the case, as a predicate: `does not contain "31 C"`. */
   explain(): string;
+  /** Why the check may not say what its author meant, where it does not hold. */
+  doubt?: string;
   /** For an exact expectation: its line up to the value, and the value it found. */
   update?(): { head: string; value: string };
 }

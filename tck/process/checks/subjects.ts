@@ -9,6 +9,7 @@ import type { Run } from "../run/run.ts";
 import { wireCheck } from "./bytes.ts";
 import { type Check, judgeValue, type Source } from "./check.ts";
 import { jsonCheck, jsonSource } from "./json.ts";
+import { suspectSlip } from "./slips.ts";
 import {
   fileSource,
   outputSource,
@@ -73,11 +74,13 @@ function textCheck(
   const matchers: Matchers = { ...others };
   for (const [name, read] of Object.entries(TEXT_MATCHERS)) {
     matchers[name] = () => {
+      const suspect = suspectSlip(entry, name);
       const judge = read(entry);
       return {
         judge(run) {
           const text = source.read(run);
           const verdict = judge(run, text);
+          if (!verdict.holds) verdict.doubt = suspect(run, text);
           if (!quote || verdict.update) return verdict;
           const explain = () =>
             `${verdict.explain()}\n  received: ` +

@@ -45,7 +45,11 @@ export const TEXT_MATCHERS: Readonly<
     const pattern = readPattern(entry);
     return (run, actual) => {
       const expected = pattern(run);
-      const holds = expected.test(toLf(actual));
+      const text = toLf(actual);
+      const found = expected.exec(text);
+      // No line starts after the last line end, or `^$` would match any output.
+      const holds = found !== null &&
+        !(found.index === text.length && text.endsWith("\n"));
       const verb = holds ? "matches" : "does not match";
       return { holds, explain: () => `${verb} /${expected.source}/` };
     };
@@ -57,7 +61,7 @@ export function readText(
   entry: Entry,
   { implied }: { implied?: string } = {},
 ): TextJudge {
-  return implied && entry.head.endsWith("=")
+  return implied && entry.head.trimEnd().endsWith("=")
     ? TEXT_MATCHERS[implied](entry)
     : entry.choose("matcher", TEXT_MATCHERS)[1](entry);
 }

@@ -21,6 +21,9 @@ export function readCommand(entry: Entry, plan: Plan): Action {
   const first = words.findIndex(({ source }) => !ASSIGNMENT.test(source));
   if (first < 0) entry.fail("the command is missing");
   const input = entry.block();
+  const left = plan.leaveToShell(
+    [...words.map(({ template }) => template), input ?? []],
+  );
   return {
     stage,
     about: named.name,
@@ -28,7 +31,7 @@ export function readCommand(entry: Entry, plan: Plan): Action {
       const filled = words.map(({ template }) => run.fill(template));
       const own = filled.slice(0, first).map((pair) => pair.split(/=(.*)/s));
       const program = await Program.start(named, filled.slice(first), run, {
-        ...run.environment(),
+        ...run.environment([...left, ...plan.leftInFiles]),
         ...Object.fromEntries(own),
       });
       if (input) program.child.write(run.fill(input));

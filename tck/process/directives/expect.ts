@@ -17,10 +17,14 @@ export function readExpectation(wanted: boolean): Directive {
     );
     plan.assertions++;
     const enforce = (run: Run, verdict: Verdict): void => {
-      if (verdict.holds === wanted) return;
+      const { holds, doubt } = verdict;
+      if (holds === wanted && !doubt) return;
       if (wanted && run.updates && verdict.update) {
         run.updates.push({ entry, ...verdict.update() });
-      } else throw new Error(`${label} ${verdict.explain()}`);
+      } else {
+        const note = doubt ? `\n${doubt}` : "";
+        throw new Error(`${label} ${verdict.explain()}${note}`);
+      }
     };
     return {
       stage: "steps",

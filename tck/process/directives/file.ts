@@ -24,6 +24,7 @@ export function readFile(entry: Entry, plan: Plan): Action {
   const { executable } = entry.modifiers({ executable: "flag" });
   const content = entry.block() ??
     entry.fail("the content is missing: write file=PATH<<EOF");
+  for (const name of plan.leaveToShell([content])) plan.leftInFiles.add(name);
   return {
     stage: "files",
     run(run) {

@@ -1,3 +1,4 @@
+import { exists } from "../../../runtime/host.ts";
 import type { Modifiers } from "../format/entry.ts";
 import type { StartPeer } from "../run/peer.ts";
 import type { Directive } from "./mod.ts";
@@ -40,6 +41,12 @@ export function readPeer(kind: keyof typeof PEERS): Directive {
     return {
       stage: "peers",
       async run(run) {
+        if (!exists(run.path(path))) {
+          throw new Error(
+            `Cannot read "${run.path(path)}": there is no such file\n` +
+              "Paths start at $TMP: name a file beside this one as $DIR/…",
+          );
+        }
         const { start } = await load();
         const peer = await start(run, {
           name,

@@ -51,17 +51,27 @@ export function readWait(when: "with its command" | "in place"): Directive {
   const goal = when === "in place" ? "get there" : "become ready";
   return (entry, plan) => {
     const { name, stage } = referToBackground(entry, plan);
-    const probe = entry.choose("condition", CONDITIONS)[1](entry);
+    const [condition, read] = entry.choose("condition", CONDITIONS);
+    const probe = read(entry);
+    const needsPipes = condition === "stdout" || condition === "stderr";
     return {
       stage: when === "in place" ? "steps" : stage,
       about: name,
       async run(run) {
         const program = run.programs.get(name)!;
+        let overAt: number | undefined;
         await run.waitFor(`"${name}" to ${goal}`, async (signal) => {
           const { over } = program;
           if (await probe(run, program, signal)) return true;
-          if (over) throw new Error(`"${name}" ended, and did not ${goal}`);
-          return false;
+          if (!over) return false;
+          // A daemon's launcher succeeds before the daemon is ready.
+          const mayHaveForked = program.exit!.code === 0 && !needsPipes;
+          const waited = performance.now() - (overAt ??= performance.now());
+          if (mayHaveForked && waited < plan.settleMs) return false;
+          const hint = mayHaveForked
+            ? "\nIf it left a daemon that needs longer, set option=settle:TIME"
+            : "";
+          throw new Error(`"${name}" ended, and did not ${goal}${hint}`);
         });
       },
     };

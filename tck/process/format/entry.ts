@@ -22,7 +22,9 @@ export class Mistake extends Error {
 /** What each modifier takes. Only a `list` may be repeated. */
 export type Modifiers = Readonly<Record<string, "flag" | "value" | "list">>;
 
-const WORD = /^\s*([^:=]*?)\s*(?:[:=]|$)/;
+// In `name = value`, the space on both sides is layout.
+const WORD = /^\s*([^:=]*?)(?:\s+[:=]\s*|[:=]|\s*$)/;
+const VARIABLE = /^\s*([A-Za-z_]\w*)(?:\s+[:=]\s*|[:=]|\s*$)/;
 const FIELD = /^((?:\\:|[^:])*):?/;
 const MAX_WORD = 200;
 
@@ -102,7 +104,7 @@ export class Entry {
 
   /** Reads the name of a variable, up to a colon or an equals sign. */
   variable(): string {
-    const found = /^\s*([A-Za-z_]\w*)\s*(?:[:=]|$)/.exec(this.#rest) ??
+    const found = VARIABLE.exec(this.#rest) ??
       this.fail("expected a name of letters, digits and _, as in NAME=value");
     this.#rest = this.#rest.slice(found[0].length);
     return found[1];

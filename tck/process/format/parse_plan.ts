@@ -2,11 +2,10 @@ import { suggest } from "../../../fakes/suggest.ts";
 import { preview, printable } from "../../../wire/printable.ts";
 import { DIRECTIVES } from "../directives/mod.ts";
 import { Mistake } from "./entry.ts";
-import { Plan, STAGES } from "./plan.ts";
+import { Plan, PORT, STAGES } from "./plan.ts";
 import { splitEntries } from "./split_entries.ts";
 
 const MAX_CHARACTERS = 2 ** 24;
-const PORT = /^PORT[1-9]\d?$/;
 const FOLDERS = ["TMP", "DIR", "ROOT"];
 /** What `${name.…}` gives, for each kind of peer. */
 const PEER_FIELDS: Readonly<Record<string, string[] | undefined>> = {

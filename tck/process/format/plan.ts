@@ -2,6 +2,10 @@ import { suggest } from "../../../fakes/suggest.ts";
 import { preview } from "../../../wire/printable.ts";
 import type { Run } from "../run/run.ts";
 import type { Entry } from "./entry.ts";
+import { namesLeftIn, type Template } from "./template.ts";
+
+/** The variables that stand for a free port. */
+export const PORT = /^PORT[1-9]\d?$/;
 
 /** The stages of a run, in order. Within one, the file's order holds. */
 export const STAGES = [
@@ -61,7 +65,16 @@ export class Plan {
   readonly files = new Set<string>();
   /** The variables whose values are secret. */
   readonly secrets = new Set<string>();
+  /** The names that embedded files leave for a shell, as `$NAME`. */
+  readonly leftInFiles = new Set<string>();
   assertions = 0;
+
+  /** Gives the names left for a shell in some text, with a port for each `$PORTn`. */
+  leaveToShell(templates: readonly Template[]): string[] {
+    const names = templates.flatMap(namesLeftIn);
+    for (const name of names) if (PORT.test(name)) this.ports.add(name);
+    return names;
+  }
 
   /** Reads a new name. */
   declare(entry: Entry, kind: Kind, stage: Stage, variant?: string): Named {

@@ -20,6 +20,12 @@ export function sample(template: Template): string {
   return fill(template, (name) => /^PORT\d+$|\.port$/.test(name) ? "1" : "x");
 }
 
+/** The names that a template leaves as `$NAME`, for a shell to replace. */
+export function namesLeftIn(template: Template): string[] {
+  const text = fill(template, () => " ");
+  return Array.from(text.matchAll(/\$\{?([A-Za-z_]\w*)/g), ([, name]) => name);
+}
+
 /** Whether a template has no holes. */
 export function isFixed(template: Template): boolean {
   return template.every((part) => typeof part === "string");

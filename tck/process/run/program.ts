@@ -17,6 +17,13 @@ type Channel = "stdout" | "stderr";
 /** How long after a command's end something that it started may hold its pipes. */
 const DRAIN_MS = 500;
 
+/** What to do about a command that cannot start, by the system's error. */
+const START_HINTS: Readonly<Record<string, string | undefined>> = {
+  ENOENT: "Commands run in $TMP: name a program as $DIR/… or $ROOT/…, " +
+    "or add its folder with option=path:FOLDER",
+  EACCES: "Make it executable. For an embedded file: file=PATH:executable<<EOF",
+};
+
 /** A command of a run, and what it has written. */
 export class Program {
   readonly named: Named;
@@ -61,7 +68,11 @@ export class Program {
     const file = first.includes("/") ? resolve(run.tmp, first) : first;
     const options = { cwd: run.tmp, env, inheritEnv: false };
     const watchdog = await (run.watchdog ??= startWatchdog());
-    const child = await spawnChild([file, ...args], options);
+    const child = await spawnChild([file, ...args], options).catch((error) => {
+      const hint = START_HINTS[error.cause.code];
+      if (hint) error.message += `\n${hint}`;
+      throw error;
+    });
     watchdog?.watch(child.pid);
     const program = new Program(named, command, child, run);
     run.programs.set(named.name, program);

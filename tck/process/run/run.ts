@@ -73,9 +73,16 @@ export class Run {
     return resolve(this.tmp, this.fill(template));
   }
 
-  environment(): Environment {
+  /**
+   * @param exported Names that a shell may look up. Those that are variables
+   * are set, or `sh -c 'rm -r $TMP/*'` would start at the root.
+   */
+  environment(exported: readonly string[] = []): Environment {
+    const values = Object.fromEntries(
+      [...this.variables].filter(([name]) => exported.includes(name)),
+    );
     this.#inherited ??= inheritedEnvironment(this.tmp, this.mark);
-    return { ...this.#inherited, ...this.sdkEnv, ...this.env };
+    return { ...this.#inherited, ...values, ...this.sdkEnv, ...this.env };
   }
 
   /** Whether a command is running, which could still change things. */

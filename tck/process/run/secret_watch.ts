@@ -1,20 +1,30 @@
 import { relative } from "node:path";
-import { Secrets } from "../../../cassette/redact/secrets.ts";
-import { replaceSpans } from "../../../cassette/redact/spans.ts";
+import { DISTINCTIVE, Secrets } from "../../../cassette/redact/secrets.ts";
+import { replaceSpans, type Span } from "../../../cassette/redact/spans.ts";
 import { maskText } from "../../../fakes/mask.ts";
 import { readAnyFile, walkFiles } from "../../../runtime/temp_folder.ts";
 import type { Entry } from "../format/entry.ts";
+import { escapeDollars } from "../format/template.ts";
 import type { Problem, Run } from "./run.ts";
+
+interface Declared {
+  name: string;
+  value: string;
+  entry: Entry;
+  finder: Secrets;
+}
 
 /** The secrets that a file declares, to be hidden and to be searched for. */
 export class SecretWatch {
-  readonly #declared: { name: string; entry: Entry; finder: Secrets }[] = [];
+  readonly #declared: Declared[] = [];
   readonly #embedded = new Map<string, string>();
 
   declare(name: string, value: string, entry: Entry): void {
     const finder = new Secrets();
     finder.add(value);
-    this.#declared.push({ name, entry, finder });
+    // As its own line spells it, which a report quotes.
+    finder.add(escapeDollars(value));
+    this.#declared.push({ name, value, entry, finder });
   }
 
   /** Excuses an embedded file, for as long as it stays as it was written. */
@@ -24,8 +34,9 @@ export class SecretWatch {
 
   /** Hides the declared secrets, and anything shaped like a key. */
   mask(text: string): string {
-    for (const { name, finder } of this.#declared) {
-      text = replaceSpans(text, finder.find(text), `[secret ${name}]`);
+    for (const { name, value, finder } of this.#declared) {
+      const spans = [...finder.find(text), ...findRemnants(text, value)];
+      text = replaceSpans(text, spans, `[secret ${name}]`);
     }
     return maskText(text);
   }
@@ -60,4 +71,20 @@ export class SecretWatch {
     }
     return leaks;
   }
+}
+
+/** What is left of a secret on either side of where a peer shortened a value. */
+function findRemnants(text: string, secret: string): Span[] {
+  return [...text.matchAll(/…/g)].flatMap(({ index }) => {
+    const before = { start: index, end: index };
+    const after = { start: index + 1, end: index + 1 };
+    const isPart = (start: number, end: number) =>
+      start >= 0 && end <= text.length &&
+      secret.includes(text.slice(start, end));
+    while (isPart(before.start - 1, before.end)) before.start--;
+    while (isPart(after.start, after.end + 1)) after.end++;
+    return [before, after].filter(({ start, end }) =>
+      end - start >= DISTINCTIVE
+    );
+  });
 }

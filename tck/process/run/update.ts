@@ -30,7 +30,7 @@ export async function applyUpdates(
       );
     }
     const [margin] = /^\s*/.exec(lines[entry.line - 1])!;
-    const start = margin + head.replace(/[:=]$/, "");
+    const start = margin + head.trimEnd().replace(/[:=]$/, "").trimEnd();
     const count = entry.lastLine - entry.line + 1;
     lines.splice(entry.line - 1, count, spell(start, generalise(value, run)));
   }
