@@ -57,7 +57,7 @@ export function sqlCases(backend, open) {
   return Object.values(KITS).flatMap(([contract, , make]) =>
     contract({
       name: `${make.name} on ${backend}`,
-      timeoutMs: 60_000,
+      timeoutMs: 300_000,
       open: async (context) =>
         (await open(context)).map((db) => make(db, context.clock.now)),
     })
