@@ -23,7 +23,11 @@
  * @module
  */
 export {
+  type Cassette,
+  CassetteError,
+  type CassetteOptions,
   cassettePath,
+  type Fetch,
   openCassette,
   readCassette,
   withCassette,
@@ -31,9 +35,23 @@ export {
 export {
   driveTools,
   expectCalls,
+  type FakeModel,
   fakeModel,
+  type FakeModelOptions,
+  type FakeTool,
   fakeTool,
+  type FakeToolOptions,
+  type ManualClock,
   manualClock,
   observe,
+  type Observer,
+  type ReceivedRequest,
+  type Script,
+  type Step,
 } from "./fakes/mod.ts";
-export { sweepFaults } from "./fuzz/mod.ts";
+export {
+  SweepError,
+  sweepFaults,
+  type SweepOptions,
+  type SweepReport,
+} from "./fuzz/mod.ts";

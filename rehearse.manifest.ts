@@ -1,5 +1,8 @@
 // This project's recordings: see docs/recording.md.
-import { defineManifest, type Matrix } from "./cassette/manifest/mod.ts";
+import {
+  defineManifest,
+  type ManifestMatrix,
+} from "./cassette/manifest/mod.ts";
 
 const OPENAI = { openai: ["gpt-5-mini"] };
 const ANTHROPIC = { anthropic: ["claude-haiku-4-5"] };
@@ -19,12 +22,12 @@ const BASIC = [
 ];
 
 /** Nobody has recorded these yet. Each is tested once its file exists. */
-const live = (matrix: Matrix): Matrix => (
+const live = (matrix: ManifestMatrix): ManifestMatrix => (
   { ...matrix, pending: true, groups: ["live"] }
 );
 
 /** Synthetic: scripts/fixtures.ts records these from the fake model. */
-const fixtures = (matrix: Matrix): Matrix => ({
+const fixtures = (matrix: ManifestMatrix): ManifestMatrix => ({
   ...matrix,
   source: "fixture",
   groups: ["fixtures"],

@@ -34,11 +34,12 @@ export {
 export { withCassette } from "./with_cassette.ts";
 
 export type { Clock } from "../runtime/clock.ts";
+export type { ListenAddress, ListenOptions } from "../wire/address.ts";
 export type { Fetch } from "../wire/fetch_input.ts";
 export type { ComparedRequest, MatchOptions } from "./match/match_options.ts";
 export type { CassetteOptions, RecordMode } from "./options.ts";
 export type { RedactOptions } from "./redact/redactor.ts";
-export type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
+export type { CassetteListenOptions } from "./serve_tape.ts";
 
 export * from "./audit/mod.ts";
 export * from "./convert/mod.ts";

@@ -1,7 +1,8 @@
 import { ASYNC_DISPOSE, dispose } from "../runtime/dispose.ts";
+import type { ListenAddress } from "../wire/address.ts";
 import type { Fetch } from "../wire/fetch_input.ts";
 import type { CassetteOptions } from "./options.ts";
-import type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
+import type { CassetteListenOptions } from "./serve_tape.ts";
 import { socketClass } from "./socket/cassette_socket.ts";
 import { Tape } from "./tape.ts";
 
@@ -15,10 +16,10 @@ export interface Cassette extends AsyncDisposable {
    */
   readonly WebSocket: typeof WebSocket;
   /** Serves the cassette on 127.0.0.1, for other processes and languages. */
-  listen(options?: CassetteListenOptions): Promise<CassetteAddress>;
+  listen(options?: CassetteListenOptions): Promise<ListenAddress>;
   /**
-   * Saves what was recorded, then verifies. Disposal calls it, and a second
-   * call gives the same outcome.
+   * Saves what was recorded, then verifies. Disposal calls it. Only the first
+   * call throws.
    *
    * @throws {CassetteError} If a request missed, even one whose error the
    * application swallowed, or if an interaction was never requested.

@@ -1,4 +1,10 @@
-import { addressOf, completeUrl } from "../fakes/address.ts";
+import {
+  addressOf,
+  completeUrl,
+  LISTEN_CHECKS,
+  type ListenAddress,
+  type ListenOptions,
+} from "../wire/address.ts";
 import {
   listen,
   type Listener,
@@ -14,40 +20,27 @@ import type { Entry } from "./match/playlist.ts";
 import type { RecordMode } from "./options.ts";
 
 /** Where a cassette is to listen, and what for. */
-export interface CassetteListenOptions {
-  /** The port on 127.0.0.1. @default a free one */
-  port?: number;
+export interface CassetteListenOptions extends ListenOptions {
   /**
    * The one server that requests are forwarded to, and recorded as going to,
    * such as `https://api.openai.com`. Only recording needs it.
    * @default the recorded host whose path fits the request
    */
   upstream?: string;
-  /** The largest request body; a larger one gets a 413. @default 256 MiB */
-  maxBodyBytes?: number;
   /** Told of each request as it is answered. The path has no query. */
   onRequest?: (
     request: { method: string; path: string; status: number },
   ) => void;
 }
 
-/** Where a cassette listens, until it is closed. */
-export interface CassetteAddress {
-  /** The origin, such as `http://127.0.0.1:4010`. */
-  url: string;
-  /** Variables that point SDKs here, with dummy keys unless it may record. */
-  env: Record<string, string>;
-}
-
 const CHECKS = {
-  port: ofType("number"),
+  ...LISTEN_CHECKS,
   upstream: [
     'an HTTP URL with no query or login, such as "https://api.openai.com"',
     (value: unknown) =>
       /^https?:\/\/[^?#@]+$/i.test(String(value)) &&
       URL.canParse(String(value)),
   ],
-  maxBodyBytes: ofType("number"),
   onRequest: ofType("function"),
 } as const;
 
@@ -65,7 +58,7 @@ export async function serveTape(
   entries: readonly Entry[],
   mode: RecordMode,
   options: CassetteListenOptions,
-): Promise<Listener & CassetteAddress> {
+): Promise<Listener & ListenAddress> {
   checkOptions(options, CHECKS, `serve cassette "${path}"`);
   const { upstream, port, maxBodyBytes, onRequest } = options;
   if (mode !== "none" && upstream === undefined) {

@@ -1,6 +1,7 @@
 import { systemClock } from "../runtime/clock.ts";
 import type { Listener } from "../runtime/listen.ts";
 import { toPath } from "../runtime/read_text.ts";
+import type { ListenAddress } from "../wire/address.ts";
 import { checkOptions } from "../wire/check_options.ts";
 import {
   type Fetch,
@@ -17,7 +18,7 @@ import type { Recorder } from "./record/recorder.ts";
 import { Redactor } from "./redact/redactor.ts";
 import { followRedirects, isRedirect } from "./redirects.ts";
 import { Player } from "./replay/player.ts";
-import type { CassetteAddress, CassetteListenOptions } from "./serve_tape.ts";
+import type { CassetteListenOptions } from "./serve_tape.ts";
 import { Sockets } from "./socket/sockets.ts";
 import { Upstream } from "./upstream.ts";
 import { logUsage } from "./usage/log_usage.ts";
@@ -124,7 +125,7 @@ export class Tape {
   }
 
   /** Serves this cassette on loopback, until it is closed. */
-  async listen(options: CassetteListenOptions = {}): Promise<CassetteAddress> {
+  async listen(options: CassetteListenOptions = {}): Promise<ListenAddress> {
     if (this.#closing) throw new Error("Cannot listen: the cassette is closed");
     const starting = import("./serve_tape.ts").then(({ serveTape }) =>
       serveTape(this, this.#player.playlist.entries, this.#plan.mode, options)
@@ -134,9 +135,9 @@ export class Tape {
     return { url, env };
   }
 
-  /** Saves and verifies. A second call gives the same outcome. */
+  /** Saves and verifies. Only the first call throws. */
   close(): Promise<void> {
-    return this.#closing ??= this.#finish();
+    return this.#closing?.catch(() => {}) ?? (this.#closing = this.#finish());
   }
 
   /** Closes without saving or verifying. After it, `close()` does nothing. */

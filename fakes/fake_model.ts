@@ -1,6 +1,7 @@
 import { systemClock } from "../runtime/clock.ts";
 import { ASYNC_DISPOSE, dispose } from "../runtime/dispose.ts";
 import type { Listener } from "../runtime/listen.ts";
+import { checkOptions } from "../wire/check_options.ts";
 import type { Delivery } from "../wire/delivery/delivery.ts";
 import { Transfer } from "../wire/delivery/transfer.ts";
 import { type Fetch, readFetchInput } from "../wire/fetch_input.ts";
@@ -9,9 +10,10 @@ import { printable } from "../wire/printable.ts";
 import {
   addressOf,
   completeUrl,
-  type ModelAddress,
-  type ModelListenOptions,
-} from "./address.ts";
+  LISTEN_CHECKS,
+  type ListenAddress,
+  type ListenOptions,
+} from "../wire/address.ts";
 import { findUnknownName } from "./check_names.ts";
 import { indent, listSome } from "./explain.ts";
 import { maskText } from "./mask.ts";
@@ -29,7 +31,7 @@ export interface FakeModel extends AsyncDisposable {
   /** Every attempt so far, in order: retries, refusals and services too. */
   readonly requests: readonly ReceivedRequest[];
   /** Serves the same script on 127.0.0.1, over HTTP/1.1 and cleartext HTTP/2. */
-  listen(options?: ModelListenOptions): Promise<ModelAddress>;
+  listen(options?: ListenOptions): Promise<ListenAddress>;
   /**
    * Drops open connections, then verifies. Disposal calls it.
    *
@@ -124,8 +126,9 @@ class Model {
     return transfer.toResponse(delivery, url);
   }
 
-  async listen(options: ModelListenOptions = {}): Promise<ModelAddress> {
+  async listen(options: ListenOptions = {}): Promise<ListenAddress> {
     if (this.#released) throw new Error("Cannot listen: the model is closed");
+    checkOptions(options, LISTEN_CHECKS, "serve the fake model");
     const starting = this.#startListener(options);
     this.#listeners.push(starting);
     return addressOf((await starting).url, this.#options.apiKey);
@@ -173,7 +176,7 @@ class Model {
   }
 
   async #startListener(
-    { port, maxBodyBytes }: ModelListenOptions,
+    { port, maxBodyBytes }: ListenOptions,
   ): Promise<Listener> {
     const unknown = await findUnknownName(this.#options, new Set());
     if (unknown !== undefined) throw new TypeError(unknown);

@@ -74,7 +74,7 @@ export type { Fetch } from "../wire/fetch_input.ts";
 export type { Json, JsonObject } from "../wire/json.ts";
 export type { ProtocolName } from "../wire/protocols.ts";
 export type { ErrorKind, ProviderError } from "../wire/provider_error.ts";
-export type { ModelAddress, ModelListenOptions } from "./address.ts";
+export type { ListenAddress, ListenOptions } from "../wire/address.ts";
 export type {
   CallAssertions,
   CalledToolOptions,
@@ -95,7 +95,6 @@ export type {
   Chunking,
   Condition,
   Delay,
-  Queue,
   RawResponse,
   RequestPattern,
   Responder,
@@ -103,6 +102,7 @@ export type {
   ScriptedStep,
   ScriptedToolCall,
   Step,
+  StepQueue,
 } from "./script/step.ts";
 export type { FrameworkTool } from "./tools/framework_tool.ts";
 export type {

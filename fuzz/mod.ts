@@ -27,6 +27,7 @@
  */
 export { sweepFaults } from "./sweep/sweep_faults.ts";
 export { SweepError } from "./sweep/report.ts";
+export * from "./arbitraries/mod.ts";
 
 export type { Clock } from "../runtime/clock.ts";
 export type { Fetch } from "../wire/fetch_input.ts";

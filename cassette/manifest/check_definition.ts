@@ -5,7 +5,7 @@ import { PROTOCOLS } from "../../wire/protocols.ts";
 import { findProblems, type Problem, type Shape } from "../../wire/shape.ts";
 
 import { CASSETTE_CHECKS } from "../options.ts";
-import type { ManifestDefinition, Matrix } from "./definition.ts";
+import type { ManifestDefinition, ManifestMatrix } from "./definition.ts";
 
 type Keys = (string | number)[];
 
@@ -118,7 +118,7 @@ export function checkDefinition(
 }
 
 /** Refuses anything but a matrix. */
-export function checkMatrix(matrix: Matrix, refuse: Refuse): void {
+export function checkMatrix(matrix: ManifestMatrix, refuse: Refuse): void {
   checkShape(matrix, MATRIX, refuse);
   if (Object.keys(matrix.providers).every((name) => NAME.test(name))) return;
   throw refuse(

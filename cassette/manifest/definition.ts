@@ -13,7 +13,7 @@ export interface ManifestDefinition {
   /** Single recordings. */
   entries?: readonly EntryDefinition[];
   /** Recordings by the dozen, which come after `entries`. */
-  matrix?: readonly Matrix[];
+  matrix?: readonly ManifestMatrix[];
   /** Your own scenarios by name, which come before the ready ones. */
   scenarios?: Readonly<Record<string, Scenario>>;
   /** How every cassette is recorded and replayed. */
@@ -63,7 +63,7 @@ export interface EntryDefinition extends EntrySettings {
 }
 
 /** Providers × models × scenarios, less what a model is known not to do. */
-export interface Matrix extends EntrySettings {
+export interface ManifestMatrix extends EntrySettings {
   /** The models of each provider. */
   providers: Readonly<Record<string, readonly string[]>>;
   /** The scenarios to run on each. @default every ready one */

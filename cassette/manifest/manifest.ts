@@ -2,7 +2,7 @@ import type { Fetch } from "../../wire/fetch_input.ts";
 import type {
   EntryDefinition,
   ManifestEntry,
-  Matrix,
+  ManifestMatrix,
   Scenario,
 } from "./definition.ts";
 
@@ -22,7 +22,7 @@ export interface Manifest {
   list(
     filters?: readonly string[],
     options?: Pick<RecordOptions, "env">,
-  ): Readiness[];
+  ): EntryReadiness[];
   /**
    * Records live entries from their providers, one after another. A file is
    * replaced only once its scenario has succeeded. A failure is in the results,
@@ -42,7 +42,7 @@ export interface Manifest {
 }
 
 /** Where an entry stands. It holds no credential's value. */
-export interface Readiness {
+export interface EntryReadiness {
   /** The entry. */
   entry: ManifestEntry;
   /** Whether its file exists. */
@@ -128,7 +128,9 @@ export async function loadManifest(path?: string | URL): Promise<Manifest> {
  * assert.deepEqual(entries.map(({ model }) => model), ["gpt-5-mini"]);
  * ```
  */
-export async function expandMatrix(matrix: Matrix): Promise<EntryDefinition[]> {
+export async function expandMatrix(
+  matrix: ManifestMatrix,
+): Promise<EntryDefinition[]> {
   const { checkMatrix } = await import("./check_definition.ts");
   const { expand } = await import("./matrix.ts");
   checkMatrix(

@@ -1,11 +1,15 @@
 import { lookUp } from "../../wire/json.ts";
 import { findModel } from "./catalogue.ts";
-import type { EntryDefinition, Matrix, Scenario } from "./definition.ts";
+import type {
+  EntryDefinition,
+  ManifestMatrix,
+  Scenario,
+} from "./definition.ts";
 import { mismatch, READY_SCENARIOS } from "./scenarios/ready.ts";
 
 /** The entries of a matrix, less the ready scenarios that could not run. */
 export function expand(
-  matrix: Matrix,
+  matrix: ManifestMatrix,
   own: Readonly<Record<string, Scenario>> = {},
 ): EntryDefinition[] {
   const { providers, scenarios, ...settings } = matrix;

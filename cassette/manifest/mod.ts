@@ -6,15 +6,15 @@ export {
   type EntrySettings,
   type ManifestDefinition,
   type ManifestEntry,
-  type Matrix,
+  type ManifestMatrix,
   type Scenario,
   type ScenarioContext,
 } from "./definition.ts";
 export {
+  type EntryReadiness,
   expandMatrix,
   loadManifest,
   type Manifest,
-  type Readiness,
   type RecordOptions,
   type RecordResult,
 } from "./manifest.ts";

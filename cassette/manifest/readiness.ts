@@ -1,7 +1,7 @@
 import { fileVersion } from "../../runtime/read_text.ts";
 import { type Environment, readCredentials } from "./credentials.ts";
 import type { ManifestEntry } from "./definition.ts";
-import type { Readiness } from "./manifest.ts";
+import type { EntryReadiness } from "./manifest.ts";
 import type { ManifestFile } from "./read_manifest.ts";
 import { findScenario } from "./scenarios/ready.ts";
 
@@ -10,7 +10,7 @@ export function readiness(
   { scenarios }: ManifestFile,
   entry: ManifestEntry,
   env: Environment | undefined,
-): Readiness {
+): EntryReadiness {
   const recorded = fileVersion(entry.path) !== undefined;
   if (entry.source === "fixture") {
     return { entry, recorded, runnable: false, reason: "it is a fixture" };

@@ -1,6 +1,6 @@
 import {
+  type EntryReadiness,
   loadManifest,
-  type Readiness,
   type RecordResult,
 } from "../../cassette/manifest/mod.ts";
 import { nextStopSignal } from "../../runtime/process.ts";
@@ -85,7 +85,11 @@ export const command: Command = defineCommand({
   },
 });
 
-function printList(output: Output, all: Readiness[], idsOnly: boolean): void {
+function printList(
+  output: Output,
+  all: EntryReadiness[],
+  idsOnly: boolean,
+): void {
   const rows = all
     .map(({ entry: { options: _, ...entry }, ...state }) => (
       // Options stay out, as they may list secrets.

@@ -10,7 +10,12 @@ import {
   REPLY_FIELDS,
   STEP,
 } from "./shapes.ts";
-import type { Answer, Queue, RequestPattern, ScriptedStep } from "./step.ts";
+import type {
+  Answer,
+  RequestPattern,
+  ScriptedStep,
+  StepQueue,
+} from "./step.ts";
 
 const REPLY_KEYS = Object.keys(REPLY_FIELDS) as (keyof Answer)[];
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -24,7 +29,7 @@ export function findScriptFlaw(script: unknown): Flaw | undefined {
     script,
     (entry, i) =>
       isObject(entry) && "steps" in entry
-        ? findQueueFlaw(entry as unknown as Queue, [i])
+        ? findQueueFlaw(entry as unknown as StepQueue, [i])
         : findStepFlaw(entry, [i]),
   );
 }
@@ -58,7 +63,7 @@ function first<T>(
   }
 }
 
-function findQueueFlaw(queue: Queue, keys: Keys): Flaw | undefined {
+function findQueueFlaw(queue: StepQueue, keys: Keys): Flaw | undefined {
   return findShapeFlaw(queue, QUEUE, keys) ??
     findConditionFlaw(queue.when, [...keys, "when"]) ??
     first(queue.steps, (step, i) => {

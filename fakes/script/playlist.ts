@@ -1,7 +1,13 @@
 import { isObject } from "../../wire/json.ts";
 import type { ReceivedRequest } from "../received_request.ts";
 import { findDifferences } from "./pattern.ts";
-import type { Condition, Queue, Script, ScriptedStep, Step } from "./step.ts";
+import type {
+  Condition,
+  Script,
+  ScriptedStep,
+  Step,
+  StepQueue,
+} from "./step.ts";
 
 /** A step in its long form, with its place in the script. */
 export interface Cue {
@@ -70,7 +76,7 @@ function meets(request: ReceivedRequest, when?: Condition): boolean {
     : findDifferences(when, request).length === 0;
 }
 
-function isQueue(entry: Step | Queue): entry is Queue {
+function isQueue(entry: Step | StepQueue): entry is StepQueue {
   return isObject(entry) && "steps" in entry;
 }
 

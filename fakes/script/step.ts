@@ -13,7 +13,7 @@ import type { ProviderError } from "../../wire/provider_error.ts";
 import type { ReceivedRequest } from "../received_request.ts";
 
 /** What a fake model says, in order. Without functions, it is plain data. */
-export type Script = readonly (Step | Queue)[];
+export type Script = readonly (Step | StepQueue)[];
 
 /** One answer. A string is `{ text }`, and a function is `{ respond }`. */
 export type Step = string | Responder | ScriptedStep;
@@ -24,7 +24,7 @@ export type Responder = (
 ) => string | Answer | Promise<string | Answer>;
 
 /** Steps kept for the requests that meet a condition. */
-export interface Queue {
+export interface StepQueue {
   /** Which requests it answers. The first such queue with a step left does. */
   when: Condition;
   /** Its answers, in order. */
@@ -42,7 +42,7 @@ export interface ScriptedStep extends Answer {
   respond?: Responder;
   /** What the request must be like; one that differs is refused. */
   expect?: RequestPattern;
-  /** Makes the step a {@linkcode Queue} of one. */
+  /** Makes the step a {@linkcode StepQueue} of one. */
   when?: Condition;
   /** Answers for ever. It must still answer once. @default false */
   repeat?: boolean;

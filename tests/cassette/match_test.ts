@@ -468,14 +468,15 @@ Deno.test("a miss answers in the envelope of the provider", async () => {
   await tape.discard();
 });
 
-Deno.test("A17: a miss that nobody awaited still fails closing, every time", async () => {
+Deno.test("A17: a miss that nobody awaited still fails closing, once", async () => {
   using file = scratch();
   const tape = await openCassette(file.holding([json(1), {}]), {
     fetch: assert.fail,
   });
   const swallowed = post(tape.fetch, 2);
-  await assert.rejects(tape.close(), { reason: "mismatch" });
-  await assert.rejects(tape.close(), { reason: "mismatch" });
+  const [first, second] = [tape.close(), tape.close()];
+  await assert.rejects(first, { reason: "mismatch" });
+  assert.equal(await second, undefined);
   assert.equal((await swallowed).status, 400);
   assert.match(await said(post(tape.fetch, 1)), /the cassette is closed/);
 });

@@ -1,20 +1,30 @@
-import type { Target } from "../wire/route.ts";
+import { ofType, type OptionChecks } from "./check_options.ts";
+import type { Target } from "./route.ts";
 
-/** Where a fake model is to listen. */
-export interface ModelListenOptions {
+/** Where a fake or a recording is to listen. */
+export interface ListenOptions {
   /** The port on 127.0.0.1. @default a free one */
   port?: number;
   /** The largest request body; a larger one gets a 413. @default 256 MiB */
   maxBodyBytes?: number;
 }
 
-/** Where a fake model listens, until it is closed. */
-export interface ModelAddress {
+/** Where a fake model or a cassette listens, until it is closed. */
+export interface ListenAddress {
   /** The origin, such as `http://127.0.0.1:4010`. */
   url: string;
-  /** Variables that point SDKs here, with keys in place of any real ones. */
+  /**
+   * Variables that point SDKs here. They put dummy keys in place of any real
+   * ones, unless a cassette may record.
+   */
   env: Record<string, string>;
 }
+
+/** What each of the {@linkcode ListenOptions} must be. */
+export const LISTEN_CHECKS: OptionChecks = {
+  port: ofType("number"),
+  maxBodyBytes: ofType("number"),
+};
 
 /** The variables that name a base URL, and the path that each SDK wants in it. */
 const BASE_URLS = {
@@ -44,7 +54,7 @@ const KEYS = [
 ];
 
 /** The address of a model that listens at `url`. */
-export function addressOf(url: string, apiKey = "unused"): ModelAddress {
+export function addressOf(url: string, apiKey = "unused"): ListenAddress {
   const env: Record<string, string> = { AWS_REGION: "us-east-1" };
   for (const [name, path] of Object.entries(BASE_URLS)) env[name] = url + path;
   for (const name of KEYS) env[name] = apiKey;
