@@ -25,8 +25,13 @@ export interface Cassette extends AsyncDisposable {
    * application swallowed, or if an interaction was never requested.
    */
   close(): Promise<void>;
-  /** Closes without saving or verifying. After it, `close()` does nothing. */
-  discard(): Promise<void>;
+  /**
+   * Closes without saving or verifying. After it, `close()` does nothing.
+   *
+   * @param error What failed the test. A miss, which is its likely cause, is
+   * added to its message.
+   */
+  discard(error?: unknown): Promise<void>;
 }
 
 /**
@@ -74,7 +79,7 @@ export function toCassette(tape: Tape): Cassette {
     },
     listen: (options) => tape.listen(options),
     close,
-    discard: () => tape.discard(),
+    discard: (error) => tape.discard(error),
     [ASYNC_DISPOSE]: () => dispose(close),
   };
 }

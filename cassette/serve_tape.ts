@@ -27,9 +27,12 @@ export interface CassetteListenOptions extends ListenOptions {
    * @default the recorded host whose path fits the request
    */
   upstream?: string;
-  /** Told of each request as it is answered. The path has no query. */
+  /**
+   * Told of each request as it is answered. The path has no query, and
+   * `problem` says why the cassette refused it, if it did.
+   */
   onRequest?: (
-    request: { method: string; path: string; status: number },
+    request: { method: string; path: string; status: number; problem?: string },
   ) => void;
 }
 
@@ -50,10 +53,11 @@ const HOP_HEADER =
 
 /** Answers requests on loopback from a cassette's `fetch`. */
 export async function serveTape(
-  { path, fetch, failures }: {
+  { path, fetch, failures, problems }: {
     path: string;
     fetch: Fetch;
     failures: CassetteError[];
+    problems: WeakMap<Response, string>;
   },
   entries: readonly Entry[],
   mode: RecordMode,
@@ -83,7 +87,13 @@ export async function serveTape(
       // Following one could lead to a host that nobody named.
       redirect: "manual",
     });
-    onRequest?.({ method, path: url.pathname, status: response.status });
+    const problem = problems.get(response);
+    onRequest?.({
+      method,
+      path: url.pathname,
+      status: response.status,
+      ...problem && { problem },
+    });
     return toListenResponse(response, new URL(target).origin, request);
   };
   const listener = await listen(answer, {

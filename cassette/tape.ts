@@ -12,6 +12,7 @@ import { CassetteError } from "./cassette_error.ts";
 import { toTimestamp } from "./expiry.ts";
 import type { WsInteraction } from "./format/document.ts";
 import { Fingerprinter } from "./match/fingerprint.ts";
+import { mentionMiss } from "./mention_miss.ts";
 import { CASSETTE_CHECKS, type CassetteOptions } from "./options.ts";
 import { type Plan, planCassette } from "./plan.ts";
 import type { Recorder } from "./record/recorder.ts";
@@ -32,6 +33,8 @@ export class Tape {
   readonly path: string;
   /** What went wrong so far, which closing throws whoever swallowed it. */
   readonly failures: CassetteError[] = [];
+  /** Why each refusal was made. */
+  readonly problems: WeakMap<Response, string> = new WeakMap();
   readonly #options: CassetteOptions;
   readonly #plan: Plan;
   readonly #fingerprinter: Fingerprinter;
@@ -141,12 +144,13 @@ export class Tape {
   }
 
   /** Closes without saving or verifying. After it, `close()` does nothing. */
-  async discard(): Promise<void> {
+  async discard(error?: unknown): Promise<void> {
     this.#closing ??= this.#settle().then(async () => {
       await this.#recorder?.abort();
       await this.#logUsage(true);
     });
     await this.#closing.catch(() => {});
+    mentionMiss(this.failures[0], error);
   }
 
   /** Notes a request that was made round this cassette, and gives its error. */
@@ -206,7 +210,9 @@ export class Tape {
 
   async #refuse(input: FetchInput, error: CassetteError): Promise<Response> {
     const { missResponse } = await import("./replay/miss_response.ts");
-    return missResponse(input, error.message);
+    const response = await missResponse(input, error.message);
+    this.problems.set(response, error.message);
+    return response;
   }
 
   /** Stops taking traffic. Gives the WebSocket connections that were recorded. */

@@ -1,10 +1,11 @@
 import { isCassette } from "../../cassette/is_cassette.ts";
 import { openCassette } from "../../cassette/open_cassette.ts";
+import type { CassetteListenOptions } from "../../cassette/serve_tape.ts";
 import { fakeModel, loadScript } from "../../fakes/mod.ts";
 import { nextStopSignal } from "../../runtime/process.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { messageOf } from "../output.ts";
-import { logTurn } from "./serve/log_turn.ts";
+import { logExchange, logTurn } from "./serve/log_turn.ts";
 
 const SCRIPT_FLAGS = ["dialect", "apiKey", "disableRule", "chunking"] as const;
 const CASSETTE_FLAGS = [
@@ -115,13 +116,8 @@ export const command: Command = defineCommand({
         disableRules: values.disableRule,
         onRequest: (request) => logTurn(output, ++count, request),
       });
-    const onRequest = (
-      request: { method: string; path: string; status: number },
-    ) =>
-      output.report(
-        { event: "request", number: ++count, ...request },
-        `${count}. ${request.method} ${request.path} -> ${request.status}`,
-      );
+    const onRequest: CassetteListenOptions["onRequest"] = (request) =>
+      logExchange(output, ++count, request);
     const { url, env } = await served.listen({
       port,
       maxBodyBytes,

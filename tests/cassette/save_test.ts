@@ -403,3 +403,15 @@ Deno.test("a .json path is not given YAML", async () => {
   using file = scratch("tape.json");
   await assert.rejects(record(file.path, ok, () => {}), /only read/);
 });
+
+Deno.test("discard(error) adds a swallowed miss to the test's error", async () => {
+  using file = scratch();
+  await record(file.path, ok, (fetch) => post(fetch, "old"));
+  const tape = await openCassette(file.path);
+  await post(tape.fetch, "new");
+  // As Vitest keeps one.
+  const error = { message: "No output", stack: "Error: No output\n  at test" };
+  await tape.discard(error);
+  assert.match(error.message, /^No output\n\nCannot replay request 1/);
+  assert.match(error.stack, /Cannot replay request 1[^]*at test$/);
+});

@@ -31,7 +31,7 @@ export function logTurn(
       .filter(Boolean).join(" "),
     ...(input ?? []).map((part) => `   > ${describePart(part)}`),
     ...(reply?.parts ?? []).map((part) => `   < ${describePart(part)}`),
-    ...(problem?.split("\n") ?? []).map((line) => `   ! ${line}`),
+    ...problemLines(problem),
   ];
   output.report(
     {
@@ -41,6 +41,24 @@ export function logTurn(
     },
     lines.join("\n"),
   );
+}
+
+/** Logs one request to a served cassette. */
+export function logExchange(
+  output: Output,
+  number: number,
+  request: { method: string; path: string; status: number; problem?: string },
+): void {
+  const { method, path, status, problem } = request;
+  output.report(
+    { event: "request", number, ...request },
+    [`${number}. ${method} ${path} -> ${status}`, ...problemLines(problem)]
+      .join("\n"),
+  );
+}
+
+function problemLines(problem: string | undefined): string[] {
+  return (problem?.split("\n") ?? []).map((line) => `   ! ${line}`);
 }
 
 function describePart(part: Part): string {

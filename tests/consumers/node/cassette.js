@@ -4,6 +4,6 @@ import { cassettePath, openCassette } from "@rehearse/kit/cassette";
 export async function cassetteFor(t, testFile) {
   const name = t.fullName.replaceAll(" > ", " ");
   const tape = await openCassette(cassettePath(testFile, name));
-  t.after(() => t.passed === false ? tape.discard() : tape.close());
+  t.after(() => t.error ? tape.discard(t.error.cause) : tape.close());
   return tape;
 }

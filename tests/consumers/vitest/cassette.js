@@ -7,6 +7,7 @@ export const test = base.extend({
     const name = task.fullTestName.replaceAll(" > ", " ");
     const tape = await openCassette(cassettePath(task.file.filepath, name));
     await use(tape);
-    await (task.result.state === "fail" ? tape.discard() : tape.close());
+    const { state, errors } = task.result;
+    await (state === "fail" ? tape.discard(errors?.at(-1)) : tape.close());
   },
 });
