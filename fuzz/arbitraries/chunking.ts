@@ -1,7 +1,6 @@
-import type { Arbitrary } from "fast-check";
 import { type Bytes, toBytes } from "../../wire/bytes.ts";
 import { splitChunks } from "../../wire/delivery/delivery.ts";
-import type { FastCheck } from "./content.ts";
+import type { Arbitrary, FastCheck } from "./content.ts";
 
 /**
  * Generates the ways in which a network may cut a body: whole, byte by byte,

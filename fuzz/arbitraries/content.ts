@@ -1,9 +1,18 @@
-import type fastCheck from "fast-check";
-import type { Arbitrary } from "fast-check";
 import type { Json, JsonObject } from "../../wire/json.ts";
 
-/** The `fc` of `import fc from "fast-check"`, version 4. */
-export type FastCheck = typeof fastCheck;
+/**
+ * The `fc` of `import fc from "fast-check"`, version 4, which documents it.
+ *
+ * @ignore
+ */
+export type FastCheck = typeof import("fast-check").default;
+
+/**
+ * An arbitrary of fast-check, which documents it.
+ *
+ * @ignore
+ */
+export type Arbitrary<T> = import("fast-check").Arbitrary<T>;
 
 /** A call that a generated reply makes. */
 export interface GeneratedCall {

@@ -1,6 +1,10 @@
-import type { Arbitrary } from "fast-check";
 import type { Part, Turn } from "../../wire/conversation.ts";
-import { arbitraryCalls, arbitraryText, type FastCheck } from "./content.ts";
+import {
+  type Arbitrary,
+  arbitraryCalls,
+  arbitraryText,
+  type FastCheck,
+} from "./content.ts";
 
 /**
  * Generates histories that are ready to send to a model. Each starts with the

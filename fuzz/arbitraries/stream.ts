@@ -1,4 +1,3 @@
-import type { Arbitrary } from "fast-check";
 import { type Bytes, concatBytes, toBytes } from "../../wire/bytes.ts";
 import { checkOptions, oneOf } from "../../wire/check_options.ts";
 import type { FinishedReply } from "../../wire/codec.ts";
@@ -10,6 +9,7 @@ import type { ProtocolName } from "../../wire/protocols.ts";
 import { REQUEST_ENCODERS } from "../../wire/request_encoder.ts";
 import { arbitrarySizes, cutInto } from "./chunking.ts";
 import {
+  type Arbitrary,
   arbitraryCalls,
   arbitraryText,
   type FastCheck,
