@@ -2,11 +2,13 @@
 // Each `@ts-expect-error` fails the check if a type has decayed to `any`.
 import assert from "node:assert/strict";
 import { mkdtempSync } from "node:fs";
+import fc from "fast-check";
 import { fakeModel as fromRoot } from "@rehearse/kit";
+import { defineWorkload, measureWorkloads } from "@rehearse/kit/bench";
 import { openCassette } from "@rehearse/kit/cassette";
 import { main } from "@rehearse/kit/cli";
 import { fakeModel, memoryLeaseStore } from "@rehearse/kit/fakes";
-import { sweepFaults } from "@rehearse/kit/fuzz";
+import { arbitraryConversation, sweepFaults } from "@rehearse/kit/fuzz";
 import { fakeMcpServer, mcpClient } from "@rehearse/kit/mcp";
 import { leaseContract } from "@rehearse/kit/tck";
 
@@ -64,6 +66,9 @@ await assert.rejects(
   /No idea/,
 );
 
+const [turns] = fc.sample(arbitraryConversation(fc), { numRuns: 1, seed: 1 });
+assert.ok(turns?.some(({ role }) => role === "user"));
+
 const [firstCase] = leaseContract({
   name: "leases",
   open({ clock }) {
@@ -73,7 +78,16 @@ const [firstCase] = leaseContract({
 });
 await firstCase!.run();
 
+const { workloads } = await measureWorkloads([
+  defineWorkload({ name: "length", setup: () => "31 C", run: (s) => s.length }),
+]);
+assert.equal(workloads[0]?.name, "length");
+
 export const misuses = [
+  // @ts-expect-error: it takes fast-check
+  () => arbitraryConversation({}),
+  // @ts-expect-error: `run` is missing
+  () => defineWorkload({ name: "length" }),
   // @ts-expect-error: a number is no step
   () => fromRoot([31]),
   // @ts-expect-error: there is no such mode
