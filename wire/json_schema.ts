@@ -11,6 +11,14 @@ export async function loadValidator(): Promise<void> {
   library = await import("@cfworker/json-schema");
 }
 
+/** Why the validator gave up on a schema, given what it threw. */
+export function explainUnusable(error: unknown): string {
+  // It trusts a schema's form, and so trips over a wrong one.
+  return error instanceof TypeError
+    ? 'a keyword has the wrong type, such as a "required" that is not a list'
+    : (error as Error).message.split("\n")[0];
+}
+
 /** How a value breaks a schema from a decoded request, outermost error first. */
 export function findSchemaErrors(
   value: unknown,

@@ -16,8 +16,7 @@ export interface FormPart {
   content: Bytes;
 }
 
-const NAME = /;\s*name=(?:"([^"]*)"|([^;\s]*))/i;
-const FILENAME = /;\s*filename\*?=(?:"([^"]*)"|([^;\s]*))/i;
+const PARAMETER = /;\s*([\w-]+)\*?=(?:"([^"]*)"|([^;\s]*))/g;
 const DASH = 45;
 const CR = 13;
 const LF = 10;
@@ -47,8 +46,8 @@ export function parseMultipart(body: Bytes): FormPart[] | undefined {
     if (end < 0 || blank < 0 || blank > end) return undefined;
     const headers = toText(body.subarray(at, blank));
     parts.push({
-      name: parameter(NAME, headers) ?? "",
-      filename: parameter(FILENAME, headers),
+      name: parameter("name", headers) ?? "",
+      filename: parameter("filename", headers),
       mediaType: /^content-type:[ \t]*(.*)$/im.exec(headers)?.[1],
       content: body.subarray(blank + 2 * newline.length, end),
     });
@@ -57,8 +56,16 @@ export function parseMultipart(body: Bytes): FormPart[] | undefined {
   }
 }
 
-function parameter(pattern: RegExp, headers: string): string | undefined {
-  return pattern.exec(headers)?.slice(1).join("");
+/** Reads them in turn, as one's quoted value may look like another. */
+function parameter(name: string, headers: string): string | undefined {
+  for (const [, key, quoted, bare] of headers.matchAll(PARAMETER)) {
+    if (key.toLowerCase() === name) return quoted ?? bare;
+  }
+}
+
+/** Escapes what would end a quoted name early, as `FormData` does. */
+function quotable(name: string): string {
+  return name.replace(/["\r\n]/g, encodeURIComponent);
 }
 
 /** Writes parts as a `multipart/form-data` body. */
@@ -67,8 +74,8 @@ export function encodeMultipart(
   boundary: string,
 ): Bytes {
   const pieces = parts.flatMap(({ name, filename, mediaType, content }) => [
-    `--${boundary}\r\nContent-Disposition: form-data; name="${name}"`,
-    filename === undefined ? "" : `; filename="${filename}"`,
+    `--${boundary}\r\nContent-Disposition: form-data; name="${quotable(name)}"`,
+    filename === undefined ? "" : `; filename="${quotable(filename)}"`,
     mediaType === undefined ? "" : `\r\nContent-Type: ${mediaType}`,
     "\r\n\r\n",
     content,

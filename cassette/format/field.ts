@@ -75,7 +75,8 @@ export class Field {
     const value = this.value instanceof Numeral ? this.value.text : this.value;
     const number = typeof value === "string" ? Number(value || NaN) : value;
     if (typeof number === "number" && number >= min && number <= max) {
-      return number;
+      // A -0 would be written back as 0.
+      return number || 0;
     }
     const upTo = max === Number.MAX_SAFE_INTEGER ? "up" : `to ${max}`;
     return this.expected(`a number from ${min} ${upTo}`);

@@ -1,4 +1,6 @@
-const STEP = /(?:^|\.)([^.[\]]+)|\[(\d+|\*|)\]|\[("(?:[^"\\]|\\.)*")\]/gy;
+/** A key in brackets is a JSON string, so it has only JSON's escapes. */
+const STEP =
+  /(?:^|\.)([^.[\]]+)|\[(\d+|\*|)\]|\[("(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\dA-Fa-f]{4})*")\]/gy;
 
 /** How far a walk into a value has matched some JSON path patterns. */
 export class PathPatterns {
@@ -12,9 +14,9 @@ export class PathPatterns {
 
   private constructor(remaining: readonly (readonly string[])[]) {
     // `**` may stand for no step at all.
-    const expand = (steps: readonly string[]): (readonly string[])[] =>
-      steps[0] === "**" ? [steps, ...expand(steps.slice(1))] : [steps];
-    const all = remaining.flatMap(expand);
+    const all = remaining.flatMap((steps) =>
+      steps[0] === "**" ? [steps, steps.slice(1)] : [steps]
+    );
     this.#remaining = [
       ...new Map(all.map((s) => [JSON.stringify(s), s])).values(),
     ];
@@ -35,7 +37,7 @@ export class PathPatterns {
       }
       return steps.map(([, key, index, quoted]) =>
         key ?? (quoted ? JSON.parse(quoted) : index || "*")
-      );
+      ).filter((step, i, all) => step !== "**" || all[i - 1] !== "**");
     }));
   }
 

@@ -1,4 +1,9 @@
-import { asObject, type Json, type JsonObject } from "../../wire/json.ts";
+import {
+  asObject,
+  asString,
+  type Json,
+  type JsonObject,
+} from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import {
   type Id,
@@ -279,7 +284,8 @@ export class Connection {
       const { id = null, result, error } = message;
       const own = this.#pending.get(id ?? route?.related);
       if (!error) return own?.finish(undefined, asObject(result));
-      const text = printable(this.#mask(String(error.message)));
+      const said = asString(error.message) ?? JSON.stringify(error);
+      const text = printable(this.#mask(said));
       const thrown = new RpcError(error.code, text, error.data);
       // An error without an id may be about anything that was sent.
       if (own === undefined && id === null) this.#fail(thrown);

@@ -1,6 +1,6 @@
 import { findBrokenConstraint } from "../../fakes/script/check_reply.ts";
 import { stringifyExact, toData } from "../../wire/exact_json.ts";
-import { loadValidator } from "../../wire/json_schema.ts";
+import { explainUnusable, loadValidator } from "../../wire/json_schema.ts";
 import { RpcError } from "../rpc/message.ts";
 
 /** An error for which the client is to blame, and that `close()` reports. */
@@ -31,7 +31,7 @@ export async function findSchemaBreak(
   try {
     return findBrokenConstraint([{ field: "a value", ...plain }]);
   } catch (cause) {
-    const { message } = cause as Error;
+    const message = explainUnusable(cause);
     throw new ScriptError(`A schema cannot be applied: ${message}`, { cause });
   }
 }

@@ -44,7 +44,7 @@ export function headerParameters(schema: unknown): HeaderParameters {
   const visit = (node: JsonObject, path: string[]): void => {
     const name = node["x-mcp-header"];
     if (name !== undefined) {
-      const header = `mcp-param-${name}`.toLowerCase();
+      const header = `mcp-param-${textOf(name)}`.toLowerCase();
       const problem = typeof name !== "string" || !TOKEN.test(name)
         ? "is no header name"
         : found.paths.has(header)
@@ -92,7 +92,7 @@ export function mirrorHeaders(
   const headers: Record<string, string> = {};
   for (const [name, value] of mirrored(message, inputSchema)) {
     if (value === undefined) continue;
-    const text = String(value);
+    const text = textOf(value);
     headers[name] = /^ | $|[^ -~]/.test(text) || ENCODED.test(text)
       ? `=?base64?${viewBuffer(toBytes(text)).toString("base64")}?=`
       : text;
@@ -117,9 +117,14 @@ export function findHeaderMismatch(
     const text = decodeHeader(given);
     const same = typeof value === "number"
       ? text !== "" && Number(text) === value
-      : value !== undefined && text === String(value);
+      : value !== undefined && text === textOf(value);
     if (!same) return `the ${name} header differs from the body`;
   }
+}
+
+/** An object has no place here, but `String` would throw on some. */
+function textOf(value: Json): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
 function decodeHeader(value: string): string | undefined {

@@ -1,7 +1,7 @@
 // The parameters and result of each method. This loads zod, so import it lazily.
 import * as core from "@modelcontextprotocol/core";
 import { z } from "zod";
-import { asObject, childPath, lookUp } from "../../wire/json.ts";
+import { asNumber, asObject, childPath, lookUp } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import { CODES } from "../rpc/message.ts";
 import { META, type RevisionName, REVISIONS } from "../rpc/revisions.ts";
@@ -328,7 +328,7 @@ function build(revision: RevisionName): Shapes {
       })
       : result({ task: object(...task) }),
     error: chosen((value) =>
-      lookUp(errors, String(asObject(value).code)) ?? error
+      lookUp(errors, String(asNumber(asObject(value).code))) ?? error
     ),
   };
 }

@@ -5,6 +5,7 @@ import {
   isObject,
   type JsonObject,
 } from "../../wire/json.ts";
+import { explainUnusable } from "../../wire/json_schema.ts";
 import { printable } from "../../wire/printable.ts";
 import { maskText } from "../../fakes/mask.ts";
 import { headerParameters } from "../rpc/headers.ts";
@@ -68,7 +69,7 @@ export class ToolSchemas {
       const at = decodeURI(error.instanceLocation.slice(1));
       return `structuredContent${at}: ${error.error.replace(/\.$/, "")}`;
     } catch (error) {
-      return `it cannot be applied: ${(error as Error).message.split("\n")[0]}`;
+      return `it cannot be applied: ${explainUnusable(error)}`;
     }
   }
 }
