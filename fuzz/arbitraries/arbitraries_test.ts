@@ -87,6 +87,11 @@ for (
     });
     await fc.assert(
       fc.asyncProperty(await arbitraryStream(fc, protocol), async (stream) => {
+        const said = JSON.stringify([stream.text, stream.toolCalls]);
+        // Cohere's SDK takes any event that holds this for the stream's end.
+        fc.pre(
+          sdk !== "cohere" || !said.includes("[DONE]"),
+        );
         sent = stream;
         const { text, calls, message } = await client.ask([], true);
         assert.equal(message.toolPlan ?? text ?? "", stream.text);

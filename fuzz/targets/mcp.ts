@@ -8,10 +8,12 @@ import { fakeMcpServer } from "../../mcp/fake/fake_server.ts";
 import { loadMcpScript } from "../../mcp/fake/load_script.ts";
 import type { McpScript } from "../../mcp/fake/script.ts";
 import { matchTemplate } from "../../mcp/fake/uri_template.ts";
-import { parseFrame } from "../../mcp/rpc/message.ts";
+import { findHeaderMismatch, mirrorHeaders } from "../../mcp/rpc/headers.ts";
+import { isRequest, parseFrame } from "../../mcp/rpc/message.ts";
 import { readFrame } from "../../mcp/transcript/messages.ts";
 import { loadTranscript } from "../../mcp/transcript/transcript_file.ts";
 import { mcpValidator } from "../../mcp/validate/validator.ts";
+import { asObject } from "../../wire/json.ts";
 import { parseYaml } from "../../wire/yaml/parse_yaml.ts";
 import * as corpus from "./corpus/mcp.ts";
 import { documents, texts } from "./engine/mutants.ts";
@@ -76,6 +78,21 @@ export const MCP: Target[] = [
         assertNoCrashIn(frame);
         assert.ok(parseFrame(frame), `It sent ${frame}`);
       }
+    }],
+  }),
+  target({
+    name: "mcp/headers",
+    inputs: documents([corpus.MIRRORED_CALL], [asJson]),
+    parse(text) {
+      const { message, schema } = asObject(parseFrame(text));
+      if (!isRequest(message)) return undefined;
+      return { message, schema, headers: mirrorHeaders(message, schema) };
+    },
+    properties: [({ message, schema, headers }, text) => {
+      // UTF-8, and so a header, cannot hold half of a surrogate pair.
+      if (/\\ud[89a-f]|\p{Cs}/iu.test(text)) return;
+      const sent = new Headers(headers);
+      assert.equal(findHeaderMismatch(sent, message, schema), undefined);
     }],
   }),
   target({

@@ -81,6 +81,12 @@ const _meta = {
   [META.clientInfo]: INFO,
 };
 
+/** A call whose name and argument are repeated in headers. */
+export const MIRRORED_CALL = {
+  message: rpc({ id: 1, method: "tools/call", params: { ...CALL, _meta } }),
+  schema: CITY,
+};
+
 /** Frames in order. Responses, and what names a token, are the server's. */
 export const SESSIONS: unknown[][] = [
   [
