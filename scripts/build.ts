@@ -1,6 +1,7 @@
-/** Writes the npm package's code and types to `dist/`. */
-import { cpSync, rmSync, statSync } from "node:fs";
-import { root } from "./project.ts";
+/** Writes the npm code and types to `dist/`, in the checkout or a given folder. */
+import { cpSync, globSync, rmSync } from "node:fs";
+import { bundle } from "./build/bundle.ts";
+import { entryPoints, root } from "./project.ts";
 import { mustRun } from "./run.ts";
 
 // Node 20 cannot tell a module that it is the main one, so the command is a
@@ -12,21 +13,28 @@ import { runProgram } from "./runtime/process.js";
 runProgram(main);
 `;
 
-const temp = await Deno.makeTempDir({ prefix: "rehearse-build-" });
+const [parent = root] = Deno.args;
+const dist = `${parent}/dist`;
+const temp = await Deno.realPath(
+  await Deno.makeTempDir({ prefix: "rehearse-build-" }),
+);
 try {
   const tarball = `${temp}/pack.tgz`;
+  const packed = `${temp}/package`;
+  const built = `${temp}/dist`;
   await mustRun(
     ["deno", "pack", "--allow-dirty", "--no-source-maps", "-o", tarball],
   );
   await mustRun(["tar", "-xzf", tarball], temp);
-  rmSync(`${root}dist`, { recursive: true, force: true });
-  cpSync(`${temp}/package`, `${root}dist`, {
-    recursive: true,
-    // `deno pack` adds its own manifest, and whatever no entry point reaches.
-    filter: (path) =>
-      /\.(js|d\.ts)$/.test(path) || statSync(path).isDirectory(),
-  });
-  await Deno.writeTextFile(`${root}dist/bin.js`, BIN, { mode: 0o755 });
+  await Deno.writeTextFile(`${packed}/bin.js`, BIN);
+  const entries = entryPoints.map(({ file }) => file.replace(/ts$/, "js"));
+  await bundle(packed, [...entries, "bin.js"], built);
+  await Deno.chmod(`${built}/bin.js`, 0o755);
+  for (const file of globSync("**/*.d.ts", { cwd: packed })) {
+    cpSync(`${packed}/${file}`, `${built}/${file}`);
+  }
+  rmSync(dist, { recursive: true, force: true });
+  cpSync(built, dist, { recursive: true });
 } finally {
   await Deno.remove(temp, { recursive: true });
 }

@@ -23,12 +23,68 @@ test("every module loads, and so does whatever it imports lazily", async () => {
     const url = pathToFileURL(installed + file);
     await import(url);
     const code = readFileSync(url, "utf8").replace(/\/\*\*[^]*?\*\//g, "");
-    for (const [, target] of code.matchAll(/\bimport\("([^"]+)"\)/g)) {
+    for (const [, target] of code.matchAll(/\bimport\(["']([^"']+)["']\)/g)) {
       await import(target.startsWith(".") ? new URL(target, url) : target);
       lazy++;
     }
   }
   assert.ok(lazy > 0);
+});
+
+/** The files and packages that importing a file loads at once. */
+function eagerImports(file) {
+  const reached = new Set([pathToFileURL(installed + file).href]);
+  const statement = /^(?:import|export) (?:.* from )?["']([^"']+)["'];$/gm;
+  for (const url of reached) {
+    if (!url.startsWith("file:")) continue;
+    const code = readFileSync(new URL(url), "utf8");
+    for (const [, target] of code.matchAll(statement)) {
+      reached.add(target.startsWith(".") ? new URL(target, url).href : target);
+    }
+  }
+  return [...reached].map((url) => url.replace(/^file:.*\/dist\//, ""))
+    .filter((name) => !name.startsWith("node:")).sort();
+}
+
+for (
+  const [name, packages] of [
+    ["cassette", ["eventsource-parser", "js-yaml"]],
+    ["fakes", ["eventsource-parser"]],
+  ]
+) {
+  test(`./${name} loads two chunks, and leaves the rest until needed`, () => {
+    const files = [`${name}/mod.js`, `chunks/${name}.js`, "chunks/shared.js"];
+    assert.deepEqual(
+      eagerImports(`dist/${files[0]}`),
+      [...files, ...packages].sort(),
+    );
+  });
+}
+
+test("a name is the same value from every entry point, and keeps its name", async () => {
+  const seen = new Map();
+  for (const entry of Object.keys(config.exports)) {
+    const module = await import(config.name + entry.slice(1));
+    for (const [name, value] of Object.entries(module)) {
+      assert.equal(value, seen.get(name) ?? value, name);
+      if (typeof value === "function") assert.equal(value.name, name);
+      seen.set(name, value);
+    }
+  }
+});
+
+test("an error from a lazy chunk is of the class that is exported", async () => {
+  const { CassetteError, openCassette } = await import(
+    "@rehearse/kit/cassette"
+  );
+  const tape = await openCassette(
+    "cassettes/agent.test/agent-says-hello.yaml",
+    {
+      mode: "none",
+    },
+  );
+  await tape.fetch("http://127.0.0.1/unrecorded");
+  await assert.rejects(tape.close(), CassetteError);
 });
 
 test("the package holds only code, types and its papers", () => {

@@ -1,0 +1,78 @@
+/**
+ * Joins the package's modules into chunks. A runtime takes longer to find, read
+ * and link a small module than to run it, and an entry point has about ninety.
+ *
+ * Every module lands in exactly one chunk, so classes and state stay single
+ * across entry points. Code is neither minified nor shaken, and keeps its
+ * comments. Dependencies stay outside, and lazy imports stay lazy.
+ */
+import { isAbsolute, relative } from "node:path";
+// The WebAssembly build needs no native addon, and so no `--allow-ffi`.
+// deno-lint-ignore no-import-prefix
+import { type GetModuleInfo, rollup } from "npm:@rollup/wasm-node@4.69.3";
+
+/**
+ * Bundles the JavaScript in one folder into another.
+ *
+ * @param entries The files that keep their paths and exports.
+ */
+export async function bundle(
+  from: string,
+  entries: readonly string[],
+  to: string,
+): Promise<void> {
+  const build = await rollup({
+    input: Object.fromEntries(
+      entries.map((file) => [file.replace(/\.js$/, ""), `${from}/${file}`]),
+    ),
+    external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    treeshake: false,
+    preserveEntrySignatures: "strict",
+    onwarn({ code, message }) {
+      // Modules may form a cycle. Chunks may not, as that reorders their code.
+      if (code !== "CIRCULAR_DEPENDENCY") throw new Error(message);
+    },
+  });
+  let chunks: Map<string, string> | undefined;
+  await build.write({
+    dir: to,
+    chunkFileNames: ({ name, facadeModuleId: id }) => {
+      const source = id
+        ? relative(from, id).replace(/(\/mod)?\.js$/, "")
+        : name;
+      return `chunks/${source.replace(/\W/g, "_")}.js`;
+    },
+    manualChunks: (id, { getModuleInfo }) =>
+      (chunks ??= assignChunks(from, getModuleInfo)).get(id),
+    onlyExplicitManualChunks: true,
+    hoistTransitiveImports: false,
+    minifyInternalExports: false,
+    generatedCode: "es2015",
+  });
+  await build.close();
+}
+
+/**
+ * Left alone, Rollup makes a chunk for each set of importers, which is still
+ * dozens. So `./cassette` and `./fakes`, which every test file imports, get one
+ * chunk each and one between them, holding just what they import eagerly.
+ */
+function assignChunks(from: string, info: GetModuleInfo): Map<string, string> {
+  const importsOf = (entry: string): string[] => {
+    const reached = new Set([`${from}/${entry}`]);
+    for (const id of reached) {
+      for (const next of info(id)!.importedIds) reached.add(next);
+    }
+    return [...reached].filter((id) => !info(id)!.isEntry);
+  };
+  const chunks = new Map<string, string>();
+  // If others imported from the chunk of `cli/main.js`, Rollup would move its
+  // code out of that file, where `import.meta.main` has to be read.
+  for (const id of importsOf("cli/main.js")) chunks.set(id, "cli");
+  const cassette = new Set(importsOf("cassette/mod.js"));
+  for (const id of cassette) chunks.set(id, "cassette");
+  for (const id of importsOf("fakes/mod.js")) {
+    chunks.set(id, cassette.has(id) ? "shared" : "fakes");
+  }
+  return chunks;
+}
