@@ -17,6 +17,6 @@ const COUNT = { type: "integer", value: "N", min: 1, max: MAX_COUNT } as const;
 
 /** The flags that say how much is measured. */
 export const SAMPLING: Record<"samples" | "operations", NumberOption> = {
-  samples: { ...COUNT, help: "Samples to take the median of, at first 21" },
-  operations: { ...COUNT, help: "Operations in a sample, at first 32" },
+  samples: { ...COUNT, help: "Samples to take the median of (default 21)" },
+  operations: { ...COUNT, help: "Operations in a sample (default 32)" },
 };
