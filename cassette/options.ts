@@ -81,7 +81,7 @@ const isNamed = (value: unknown) => typeof value === "string" && value !== "";
 const NAMES = listOf(["a string that is not empty", isNamed]);
 
 /** What each of the {@linkcode RedactOptions} must be. */
-export const REDACT_CHECKS: OptionChecks = {
+const REDACT_CHECKS: OptionChecks = {
   headers: [
     "an object whose values are booleans or strings",
     (value) =>

@@ -1,8 +1,9 @@
+import { findKeyLikes } from "../wire/key_shapes.ts";
+import { replaceSpans } from "../wire/spans.ts";
 import type { RawRequest } from "./received_request.ts";
 
 const MASK = "[secret]";
 const SECRET_NAME = /(?:key|token|secret|password|authorization|cookie)\W*$/i;
-const KEY_SHAPED = /\b(?:sk-|gsk_|hf_|xai-|AIza|AKIA|ASIA)[\w-]{16,}/g;
 /** Anything shorter is a placeholder, and likely to be an ordinary word too. */
 const MIN_LENGTH = 8;
 
@@ -16,7 +17,7 @@ export function maskText(text: string, raw?: RawRequest): string {
     if (!SECRET_NAME.test(name) || secret.length < MIN_LENGTH) continue;
     text = text.replaceAll(secret, MASK);
   }
-  return text.replace(KEY_SHAPED, MASK);
+  return replaceSpans(text, findKeyLikes(text), MASK);
 }
 
 /** A copy of the value at `path` with no secret in it, fit to be cut short. */

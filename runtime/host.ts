@@ -23,11 +23,6 @@ export function countCores(): number {
   return os.availableParallelism();
 }
 
-/** A copy of this process's environment. */
-export function readEnvironment(): Record<string, string | undefined> {
-  return { ...process.env };
-}
-
 /** Whether there is anything at a path. */
 export function exists(path: string): boolean {
   return fs.existsSync(path);

@@ -2,14 +2,7 @@ import { type Bytes, toBytes, toText } from "./bytes.ts";
 import type { Call, Codec, DecodedReply } from "./codec.ts";
 import { type DialectChoice, pickDialect } from "./dialect.ts";
 import { decodeEvents, detectFraming } from "./framing/mod.ts";
-import {
-  asObject,
-  asString,
-  type Json,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
-} from "./json.ts";
+import { asObject, asString, type Json, tryParseShallow } from "./json.ts";
 import { Memory } from "./memory.ts";
 import { type ProtocolName, recognise } from "./protocols.ts";
 import type { Target } from "./route.ts";
@@ -72,6 +65,5 @@ export function decodeResponse(
 
 function parseBody(content: string | Bytes): Json | undefined {
   if (content.length === 0) return undefined;
-  const body = tryParseJson(toText(content));
-  return nestsDeeperThan(body, MAX_DEPTH) ? undefined : body;
+  return tryParseShallow(toText(content));
 }

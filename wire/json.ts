@@ -78,3 +78,9 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
   }
   return false;
 }
+
+/** Parses JSON, unless it is malformed or nests deeper than `MAX_DEPTH`. */
+export function tryParseShallow(text: string): Json | undefined {
+  const value = tryParseJson(text);
+  return nestsDeeperThan(value, MAX_DEPTH) ? undefined : value;
+}

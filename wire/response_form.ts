@@ -6,14 +6,7 @@ import {
   detectFraming,
   type StreamEvent,
 } from "./framing/mod.ts";
-import {
-  asObject,
-  asString,
-  type Json,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
-} from "./json.ts";
+import { asObject, asString, type Json, tryParseShallow } from "./json.ts";
 
 /** What a response looks like, apart from what it says. */
 export interface ResponseForm {
@@ -24,8 +17,7 @@ export interface ResponseForm {
 }
 
 function parse(text: string): Json {
-  const value = tryParseJson(text) ?? text;
-  return nestsDeeperThan(value, MAX_DEPTH) ? text : value;
+  return tryParseShallow(text) ?? text;
 }
 
 function nameOf({ event, data }: StreamEvent, value: Json): string {

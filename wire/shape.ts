@@ -171,3 +171,16 @@ class Walk {
     this.problems[kind] = { kind, path, keys, value, shape };
   }
 }
+
+/** The shape of a string that is one of some words. */
+export function enumOf(...values: string[]): Shape {
+  return { type: "string", enum: values };
+}
+
+/** The shape of an object that may have other fields too. */
+export function openObject(
+  fields: Shape["fields"],
+  ...required: string[]
+): Shape {
+  return { type: "object", fields, required };
+}

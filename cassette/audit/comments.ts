@@ -1,5 +1,5 @@
 import { yamlEvents } from "../../wire/yaml/parse_yaml.ts";
-import type { Span } from "../redact/spans.ts";
+import type { Span } from "../../wire/spans.ts";
 import type { StoredFile } from "./stored_file.ts";
 
 /** Where a YAML file's comments are: each `#` that is outside every scalar. */

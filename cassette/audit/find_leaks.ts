@@ -11,7 +11,7 @@ import { isSensitiveHeader } from "../redact/headers.ts";
 import { findPrivateHosts } from "../redact/private_hosts.ts";
 import { learnDocument } from "../redact/redact_document.ts";
 import type { Redactor } from "../redact/redactor.ts";
-import { mergeSpans, type Span } from "../redact/spans.ts";
+import { mergeSpans, type Span } from "../../wire/spans.ts";
 import { formOf, isMarker, isUpload } from "../redact/uploads.ts";
 import type { AuditRule, Flaw } from "./finding.ts";
 import type { AuditOptions } from "./options.ts";

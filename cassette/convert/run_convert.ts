@@ -27,7 +27,7 @@ import {
 import { type CassettePaths, toPaths } from "../find_cassettes.ts";
 import type { Document } from "../format/document.ts";
 import { headerFilter } from "../redact/headers.ts";
-import { findKeyShapes } from "../redact/key_shapes.ts";
+import { findKeyShapes } from "../../wire/key_shapes.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { logUsage } from "../usage/log_usage.ts";
 import type { ConvertOptions, ConvertReport } from "./convert_cassettes.ts";

@@ -91,7 +91,7 @@ export interface Document extends Extensible {
 }
 
 /** The values of a header, whatever case its name is in. */
-export function headerValues(headers: HeaderLists, name: string): string[] {
+function headerValues(headers: HeaderLists, name: string): string[] {
   return Object.entries(headers).flatMap(([key, values]) =>
     key.toLowerCase() === name ? values : []
   );

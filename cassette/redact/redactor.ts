@@ -7,13 +7,13 @@ import { decodedForms } from "./decoded_forms.ts";
 import { findAcrossDeltas } from "./deltas.ts";
 import { credentialsIn, headerFilter, RESPONSE_HEADERS } from "./headers.ts";
 import { keepingHost, keepingNumber } from "./keep_syntax.ts";
-import { findKeyShapes, findKeyShapesInBytes } from "./key_shapes.ts";
+import { findKeyShapes, findKeyShapesInBytes } from "../../wire/key_shapes.ts";
 import { isPlaceholder } from "./placeholder.ts";
 import { findPrivateHosts } from "./private_hosts.ts";
 import { secretFieldFinder, secretFieldPattern } from "./secret_fields.ts";
 import { SecretParameters } from "./secret_parameters.ts";
 import { DISTINCTIVE, Secrets } from "./secrets.ts";
-import { type Finder, replaceSpans, type Span } from "./spans.ts";
+import { type Finder, replaceSpans, type Span } from "../../wire/spans.ts";
 import { BOUNDARY, formOf, isUpload, uploadMarker } from "./uploads.ts";
 
 /** What to keep off disk, beyond what always is. */

@@ -3,7 +3,7 @@
 import { tryParseJson } from "../../wire/json.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
 import { isPlaceholder } from "./placeholder.ts";
-import type { Finder, Span } from "./spans.ts";
+import type { Finder, Span } from "../../wire/spans.ts";
 
 /** A field is secret if its name holds one of these… */
 const HOLDS =

@@ -2,7 +2,7 @@ import { percentDecode } from "../../wire/route.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
 import { isPlaceholder } from "./placeholder.ts";
 import { secretFieldPattern } from "./secret_fields.ts";
-import { type Finder, matchSpans, type Span } from "./spans.ts";
+import { type Finder, matchSpans, type Span } from "../../wire/spans.ts";
 
 /** Names that mean a credential in any URL, even one quoted in a prompt. */
 const ALWAYS = "api[-_]?key|(?:access|refresh|id|auth|api|private)[-_]?token|" +

@@ -1,7 +1,7 @@
 import { concatBytes, toBytes, viewBuffer } from "../../wire/bytes.ts";
 import { escapeRegExp } from "../../wire/wildcard.ts";
 import { Sieve } from "./sieve.ts";
-import { type Finder, matchSpans, type Span } from "./spans.ts";
+import { type Finder, matchSpans, type Span } from "../../wire/spans.ts";
 
 /** From this length a secret cannot be part of a word by chance. */
 export const DISTINCTIVE = 8;

@@ -1,4 +1,4 @@
-import type { Shape } from "../../wire/shape.ts";
+import { enumOf, type Shape } from "../../wire/shape.ts";
 
 /** An object with these fields and no others. `null` does not pass for absent. */
 function record(fields: Record<string, Shape>, required?: string[]): Shape {
@@ -16,10 +16,6 @@ function record(fields: Record<string, Shape>, required?: string[]): Shape {
 
 function list(items: Shape): Shape {
   return { type: "array", items };
-}
-
-function oneOf(...values: string[]): Shape {
-  return { type: "string", enum: values };
 }
 
 /** One of several records, told apart by `type`. */
@@ -57,7 +53,7 @@ const POSITION = { afterBytes: INTEGER, afterEvents: INTEGER };
 
 const ERROR = record({
   status: { ...STATUS, min: 400 },
-  kind: oneOf(
+  kind: enumOf(
     "invalidRequest",
     "authentication",
     "permission",
@@ -79,7 +75,7 @@ const ERROR = record({
 const PACE = {
   chunking: {
     ...record({ seed: INTEGER }, ["seed"]),
-    ...oneOf("token", "whole", "byte"),
+    ...enumOf("token", "whole", "byte"),
     type: ["string", "object"],
   },
   delay: record({ firstTokenMs: DURATION, perTokenMs: DURATION }),
@@ -103,7 +99,7 @@ export const REPLY_FIELDS: Record<string, Shape> = {
     media: [{ ...MEDIA, path: TEXT }],
     opaque: [{ value: ANY, path: TEXT }, ["value"]],
   })),
-  finish: oneOf(
+  finish: enumOf(
     "stop",
     "toolCalls",
     "length",

@@ -7,9 +7,7 @@ import {
   type Json,
   type JsonObject,
   lookUp,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
+  tryParseShallow,
 } from "../json.ts";
 import { decodeReply } from "./decode_reply.ts";
 
@@ -31,7 +29,7 @@ export function decodeStream(events: readonly StreamEvent[]): DecodedReply {
   const open = new Map<Json | undefined, JsonObject>();
   const inputs = new Map<Json, string>();
   for (const { data } of events) {
-    const event = asObject(parse(data));
+    const event = asObject(tryParseShallow(data));
     if (event.type === "message_start") {
       message = asObject(event.message);
       usage = asObject(message.usage);
@@ -55,15 +53,10 @@ export function decodeStream(events: readonly StreamEvent[]): DecodedReply {
     else if (event.type === "error") error = asObject(event.error);
   }
   for (const [block, text] of inputs) {
-    asObject(block).input = parse(text) ?? asObject(block).input;
+    asObject(block).input = tryParseShallow(text) ?? asObject(block).input;
   }
   const decoded = decodeReply({ ...message, content, usage, error }, inputs);
   return { ...decoded, complete: stopped && error === undefined };
-}
-
-function parse(text: string): Json | undefined {
-  const value = tryParseJson(text);
-  return nestsDeeperThan(value, MAX_DEPTH) ? undefined : value;
 }
 
 function extend(

@@ -16,7 +16,7 @@ import {
 import { neutralToolName } from "./models.ts";
 
 /** The blocks that hold a file. */
-export const MEDIA_KINDS = ["image", "document", "video", "audio"] as const;
+const MEDIA_KINDS = ["image", "document", "video", "audio"] as const;
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 const DOCUMENT_TYPES: Readonly<Record<string, string>> = {

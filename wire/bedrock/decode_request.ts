@@ -15,9 +15,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
+  tryParseShallow,
 } from "../json.ts";
 import { toTurns } from "../turns.ts";
 import { decodeBlocks } from "./decode_blocks.ts";
@@ -158,8 +156,6 @@ function decodeReasoning(
 }
 
 function parseObject(text: string): JsonObject | undefined {
-  const value = tryParseJson(text);
-  return isObject(value) && !nestsDeeperThan(value, MAX_DEPTH)
-    ? value
-    : undefined;
+  const value = tryParseShallow(text);
+  return isObject(value) ? value : undefined;
 }

@@ -6,9 +6,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
+  tryParseShallow,
 } from "../json.ts";
 import type { ProviderError } from "../provider_error.ts";
 import { decodeReply } from "./decode_reply.ts";
@@ -26,7 +24,7 @@ export function decodeStream(events: readonly StreamEvent[]): DecodedReply {
   const body: JsonObject = {};
   let error: ProviderError | undefined;
   for (const { event, data, exception } of events) {
-    const payload = asObject(parse(data));
+    const payload = asObject(tryParseShallow(data));
     if (exception) error ??= decodeException(event, payload, "server");
     else if (event === "messageStop") body.stopReason = payload.stopReason;
     else if (event === "metadata") body.usage = payload.usage;
@@ -53,7 +51,10 @@ function joinBlock({ start, deltas }: Pieces): Json {
     const text = join(all("toolUse"), "input") || "{}";
     const native = start.toolUse.type === "server_tool_use";
     return {
-      toolUse: { ...start.toolUse, input: native ? parse(text) : text },
+      toolUse: {
+        ...start.toolUse,
+        input: native ? tryParseShallow(text) : text,
+      },
     };
   }
   if (isObject(start.toolResult)) {
@@ -78,9 +79,4 @@ function joinBlock({ start, deltas }: Pieces): Json {
     return { citationsContent: { content: [{ text }], citations } };
   }
   return all("text").length > 0 ? { text } : { ...start, ...deltas[0] };
-}
-
-function parse(text: string): Json | undefined {
-  const value = tryParseJson(text);
-  return nestsDeeperThan(value, MAX_DEPTH) ? undefined : value;
 }

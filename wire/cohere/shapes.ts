@@ -1,4 +1,4 @@
-import type { Shape } from "../shape.ts";
+import { enumOf, openObject, type Shape } from "../shape.ts";
 import { ENCODINGS } from "./embed.ts";
 
 const ANY: Shape = {};
@@ -10,29 +10,21 @@ const LIST: Shape = { type: "array" };
 const NAME: Shape = { type: "string", minLength: 1 };
 const FRACTION: Shape = { type: "number", min: 0, max: 1 };
 
-function open(fields: Record<string, Shape>, ...required: string[]): Shape {
-  return { type: "object", fields, required };
-}
-
 function closed(fields: Record<string, Shape>, ...required: string[]): Shape {
-  return { ...open(fields, ...required), closed: true };
-}
-
-function oneOf(...values: string[]): Shape {
-  return { type: "string", enum: values };
+  return { ...openObject(fields, ...required), closed: true };
 }
 
 function content(cases: Record<string, Shape>): Shape {
-  const items = { ...open({}, "type"), variants: { by: "type", cases } };
+  const items = { ...openObject({}, "type"), variants: { by: "type", cases } };
   return { type: ["string", "array"], items };
 }
 
-const text = open({ text: STRING });
+const text = openObject({ text: STRING });
 
 const TOOL_CALL = closed({
   id: STRING,
-  type: oneOf("function"),
-  function: open({ name: STRING, arguments: STRING }, "name"),
+  type: enumOf("function"),
+  function: openObject({ name: STRING, arguments: STRING }, "name"),
 }, "function");
 
 const MESSAGES: Record<string, Shape> = {
@@ -41,12 +33,15 @@ const MESSAGES: Record<string, Shape> = {
     role: ANY,
     content: content({
       text,
-      image_url: open({ image_url: open({ url: STRING }, "url") }, "image_url"),
+      image_url: openObject(
+        { image_url: openObject({ url: STRING }, "url") },
+        "image_url",
+      ),
     }),
   }),
   assistant: closed({
     role: ANY,
-    content: content({ text, thinking: open({ thinking: STRING }) }),
+    content: content({ text, thinking: openObject({ thinking: STRING }) }),
     tool_plan: STRING,
     tool_calls: { type: "array", items: TOOL_CALL },
     citations: LIST,
@@ -56,13 +51,13 @@ const MESSAGES: Record<string, Shape> = {
     tool_call_id: STRING,
     content: content({
       text,
-      document: open({ document: OBJECT }, "document"),
+      document: openObject({ document: OBJECT }, "document"),
     }),
   }, "tool_call_id"),
 };
 
 const TOOL = closed({
-  type: oneOf("function"),
+  type: enumOf("function"),
   function: closed(
     { name: NAME, description: STRING, parameters: OBJECT },
     "name",
@@ -75,15 +70,21 @@ const CHAT = closed(
     messages: {
       type: "array",
       minLength: 1,
-      items: { ...open({}, "role"), variants: { by: "role", cases: MESSAGES } },
+      items: {
+        ...openObject({}, "role"),
+        variants: { by: "role", cases: MESSAGES },
+      },
     },
     stream: BOOLEAN,
     tools: { type: "array", items: TOOL },
     strict_tools: BOOLEAN,
-    tool_choice: oneOf("REQUIRED", "NONE", "required", "none"),
+    tool_choice: enumOf("REQUIRED", "NONE", "required", "none"),
     documents: { type: "array", items: { type: ["string", "object"] } },
     citation_options: OBJECT,
-    response_format: open({ type: oneOf("text", "json_object") }, "type"),
+    response_format: openObject(
+      { type: enumOf("text", "json_object") },
+      "type",
+    ),
     safety_mode: STRING,
     max_tokens: { type: "integer", min: 0 },
     stop_sequences: { type: "array", maxLength: 5, items: STRING },
@@ -94,8 +95,8 @@ const CHAT = closed(
     k: { type: "integer", min: 0, max: 500 },
     p: FRACTION,
     logprobs: BOOLEAN,
-    thinking: open({
-      type: oneOf("enabled", "disabled"),
+    thinking: openObject({
+      type: enumOf("enabled", "disabled"),
       token_budget: INTEGER,
     }),
     priority: INTEGER,
@@ -104,9 +105,9 @@ const CHAT = closed(
   "messages",
 );
 
-const EMBED = open({
+const EMBED = openObject({
   model: NAME,
-  input_type: oneOf(
+  input_type: enumOf(
     "search_document",
     "search_query",
     "classification",
@@ -115,8 +116,8 @@ const EMBED = open({
   ),
   texts: { type: "array", maxLength: 96, items: STRING },
   images: { type: "array", items: STRING },
-  inputs: { type: "array", maxLength: 96, items: open({}, "content") },
-  embedding_types: { type: "array", items: oneOf(...Object.keys(ENCODINGS)) },
+  inputs: { type: "array", maxLength: 96, items: openObject({}, "content") },
+  embedding_types: { type: "array", items: enumOf(...Object.keys(ENCODINGS)) },
   output_dimension: INTEGER,
   max_tokens: INTEGER,
   truncate: STRING,
@@ -126,8 +127,8 @@ const EMBED = open({
 export const BODIES: Record<string, Shape> = {
   generate: CHAT,
   embed: EMBED,
-  countTokens: open({ model: NAME, text: NAME }, "model", "text"),
-  detokenize: open(
+  countTokens: openObject({ model: NAME, text: NAME }, "model", "text"),
+  detokenize: openObject(
     { model: NAME, tokens: { type: "array", items: INTEGER } },
     "model",
     "tokens",

@@ -1,4 +1,5 @@
 import { type Bytes, toBytes } from "../bytes.ts";
+import { fetchedResponse, isBodiless } from "../fetched_response.ts";
 import { networkError } from "../network_error.ts";
 import { type Delivery, joinChunks } from "./delivery.ts";
 
@@ -28,8 +29,6 @@ export interface SocketResponse {
   headers: Record<string, string>;
   body: string | Bytes | AsyncIterable<string | Bytes>;
 }
-
-const BODILESS = [204, 205, 304];
 
 /** Carries one {@linkcode Delivery} to one client, and sees how that ends. */
 export class Transfer {
@@ -88,20 +87,20 @@ export class Transfer {
     this.#state = "unread";
     this.#during = "body";
     const { status, headers, chunks } = delivery;
-    let response: Response;
-    if (BODILESS.includes(status)) {
-      response = new Response(null, { status, headers });
+    const init = { status, headers };
+    if (isBodiless(status)) {
+      const response = fetchedResponse(null, init, url);
       this.#end("answered");
-    } else if (isWhole(delivery) && !this.#unwatch && !this.#options.onEnd) {
+      return response;
+    }
+    if (isWhole(delivery) && !this.#unwatch && !this.#options.onEnd) {
       // Nothing can interrupt this body or wants news of it, and a stream
       // would cost more than all the rest of the request.
-      response = this.#plain = new Response(chunks[0].data, {
-        status,
-        headers,
-      });
+      this.#plain = fetchedResponse(chunks[0].data, init, url);
       this.#client = undefined;
-    } else response = new Response(this.#stream(delivery), { status, headers });
-    return withUrl(response, url);
+      return this.#plain;
+    }
+    return fetchedResponse(this.#stream(delivery), init, url);
   }
 
   /** Delivers to a listener. Rejects if the connection is to be reset. */
@@ -221,14 +220,3 @@ function isHeldBack({ waitMs, failure }: Delivery): boolean {
 function isWhole({ chunks, failure }: Delivery): boolean {
   return chunks.length === 1 && !chunks[0].waitMs && failure === undefined;
 }
-
-function withUrl(response: Response, url: string): Response {
-  Object.defineProperty(response, "url", { value: url });
-  return Object.defineProperty(response, "clone", CLONE);
-}
-
-const CLONE: PropertyDescriptor = {
-  value(this: Response): Response {
-    return withUrl(Response.prototype.clone.call(this), this.url);
-  },
-};

@@ -17,7 +17,7 @@ const SCALARS: Record<string, string> = {
 };
 
 /** A path as Google spells it, where `properties` is a map with keys of the user's. */
-export function protoPath(keys: readonly (string | number)[]): string {
+function protoPath(keys: readonly (string | number)[]): string {
   let path = "";
   let inMap = false;
   for (const key of keys) {

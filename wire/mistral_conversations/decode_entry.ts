@@ -6,9 +6,7 @@ import {
   type Json,
   type JsonObject,
   lookUp,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
+  tryParseShallow,
 } from "../json.ts";
 import { mediaFromUrl } from "../turns.ts";
 
@@ -111,6 +109,5 @@ function decodeCitation(value: Json | undefined): Citation {
 }
 
 function parse(text: Json | undefined): Json | undefined {
-  const value = tryParseJson(asString(text) ?? "");
-  return nestsDeeperThan(value, MAX_DEPTH) ? undefined : value;
+  return tryParseShallow(asString(text) ?? "");
 }

@@ -7,9 +7,7 @@ import {
   isObject,
   type Json,
   type JsonObject,
-  MAX_DEPTH,
-  nestsDeeperThan,
-  tryParseJson,
+  tryParseShallow,
 } from "../json.ts";
 import type { ProviderError } from "../provider_error.ts";
 import { argumentText, thinkingText } from "./decode_message.ts";
@@ -33,8 +31,8 @@ export function decodeStream(events: readonly StreamEvent[]): DecodedReply {
   for (const { data } of events) {
     done = data.trim() === "[DONE]";
     if (done) break;
-    const chunk = tryParseJson(data);
-    if (!isObject(chunk) || nestsDeeperThan(chunk, MAX_DEPTH)) {
+    const chunk = tryParseShallow(data);
+    if (!isObject(chunk)) {
       broken ||= data !== "";
       continue;
     }

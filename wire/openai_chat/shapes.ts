@@ -1,4 +1,4 @@
-import type { Shape } from "../shape.ts";
+import { enumOf, openObject, type Shape } from "../shape.ts";
 import { MAX_CHOICES } from "./draft.ts";
 
 const STRING: Shape = { type: "string" };
@@ -9,14 +9,6 @@ const PENALTY: Shape = { type: "number", min: -2, max: 2 };
 const PROBABILITY: Shape = { type: "number", min: 0, max: 1 };
 const NAME: Shape = { ...STRING, minLength: 1, pattern: /^[a-zA-Z0-9_-]+$/ };
 
-function object(fields: Shape["fields"], ...required: string[]): Shape {
-  return { type: "object", fields, required };
-}
-
-function oneOf(...values: string[]): Shape {
-  return { type: "string", enum: values };
-}
-
 /** Fields that are known, and whose values are not checked. */
 function known(...names: string[]): Record<string, Shape> {
   return Object.fromEntries(names.map((name) => [name, {}]));
@@ -26,21 +18,24 @@ function known(...names: string[]): Record<string, Shape> {
 function tagged(details: Record<string, Shape | undefined>): Shape {
   const cases = Object.entries(details).map((
     [type, shape],
-  ) => [type, shape ? object({ [type]: shape }, type) : {}]);
+  ) => [type, shape ? openObject({ [type]: shape }, type) : {}]);
   return {
-    ...object({}, "type"),
+    ...openObject({}, "type"),
     variants: { by: "type", cases: Object.fromEntries(cases) },
   };
 }
 
 function messages(cases: Record<string, Shape>): Shape {
-  const message = { ...object({}, "role"), variants: { by: "role", cases } };
+  const message = {
+    ...openObject({}, "role"),
+    variants: { by: "role", cases },
+  };
   return { type: "array", minLength: 1, items: message };
 }
 
 /** What every host needs. All else is let through where a host is not known to refuse. */
-export const TOLERANT: Shape = object({
-  messages: { type: "array", minLength: 1, items: object({}, "role") },
+export const TOLERANT: Shape = openObject({
+  messages: { type: "array", minLength: 1, items: openObject({}, "role") },
 }, "messages");
 
 const SPOKEN = {
@@ -49,8 +44,12 @@ const SPOKEN = {
     type: ["string", "array"],
     items: tagged({
       text: STRING,
-      image_url: object({ url: STRING }, "url"),
-      input_audio: object({ data: STRING, format: STRING }, "data", "format"),
+      image_url: openObject({ url: STRING }, "url"),
+      input_audio: openObject(
+        { data: STRING, format: STRING },
+        "data",
+        "format",
+      ),
       refusal: STRING,
       audio: undefined,
       file: OBJECT,
@@ -58,13 +57,17 @@ const SPOKEN = {
   },
 } satisfies Record<string, Shape>;
 
-const CALLED = object({ name: NAME, arguments: STRING }, "name", "arguments");
+const CALLED = openObject(
+  { name: NAME, arguments: STRING },
+  "name",
+  "arguments",
+);
 const TOOL_CALL = tagged({
   function: CALLED,
-  custom: object({ name: NAME, input: STRING }, "name", "input"),
+  custom: openObject({ name: NAME, input: STRING }, "name", "input"),
 });
-const NAMED = object({ name: STRING }, "name");
-const FUNCTION = object({
+const NAMED = openObject({ name: STRING }, "name");
+const FUNCTION = openObject({
   name: { ...NAME, maxLength: 128 },
   description: STRING,
   parameters: OBJECT,
@@ -74,8 +77,8 @@ const FUNCTION = object({
 const OPENAI_FIELDS: Record<string, Shape> = {
   model: STRING,
   messages: messages({
-    system: object(SPOKEN),
-    assistant: object({
+    system: openObject(SPOKEN),
+    assistant: openObject({
       ...SPOKEN,
       function_call: CALLED,
       tool_calls: {
@@ -89,13 +92,13 @@ const OPENAI_FIELDS: Record<string, Shape> = {
         },
       },
     }),
-    user: object(SPOKEN),
-    function: object(SPOKEN, "name"),
-    tool: object(
+    user: openObject(SPOKEN),
+    function: openObject(SPOKEN, "name"),
+    tool: openObject(
       { content: SPOKEN.content, tool_call_id: STRING },
       "tool_call_id",
     ),
-    developer: object(SPOKEN),
+    developer: openObject(SPOKEN),
   }),
   tools: {
     type: "array",
@@ -116,7 +119,7 @@ const OPENAI_FIELDS: Record<string, Shape> = {
   },
   response_format: tagged({
     json_object: undefined,
-    json_schema: object({
+    json_schema: openObject({
       name: { ...NAME, maxLength: 64 },
       schema: OBJECT,
       strict: BOOLEAN,
@@ -133,7 +136,7 @@ const OPENAI_FIELDS: Record<string, Shape> = {
   seed: INTEGER,
   stop: { type: ["string", "array"], items: STRING },
   stream: BOOLEAN,
-  stream_options: object({
+  stream_options: openObject({
     include_usage: BOOLEAN,
     include_obfuscation: BOOLEAN,
   }),
@@ -143,9 +146,9 @@ const OPENAI_FIELDS: Record<string, Shape> = {
   top_logprobs: { ...INTEGER, min: 0, max: 20 },
   logit_bias: { ...OBJECT, values: { type: "number", min: -100, max: 100 } },
   metadata: { ...OBJECT, values: { ...STRING, maxLength: 512 } },
-  modalities: { type: "array", items: oneOf("text", "audio") },
-  audio: object({}, "format", "voice"),
-  reasoning_effort: oneOf(
+  modalities: { type: "array", items: enumOf("text", "audio") },
+  audio: openObject({}, "format", "voice"),
+  reasoning_effort: enumOf(
     "none",
     "minimal",
     "low",
@@ -154,7 +157,7 @@ const OPENAI_FIELDS: Record<string, Shape> = {
     "xhigh",
     "max",
   ),
-  verbosity: oneOf("low", "medium", "high"),
+  verbosity: enumOf("low", "medium", "high"),
   // The tiers change too often for a list of them to be safe.
   service_tier: STRING,
   user: STRING,
@@ -169,13 +172,13 @@ const OPENAI_FIELDS: Record<string, Shape> = {
 
 /** OpenAI refuses unknown fields at the top, and ignores those in messages. */
 export const OPENAI: Shape = {
-  ...object(OPENAI_FIELDS, "model", "messages"),
+  ...openObject(OPENAI_FIELDS, "model", "messages"),
   closed: true,
 };
 
 /** On Azure the path may name the model. */
 export const AZURE: Shape = {
-  ...object({
+  ...openObject({
     ...OPENAI_FIELDS,
     ...known("data_sources", "enhancements", "user_security_context"),
   }, "messages"),
@@ -213,7 +216,7 @@ const CLOSED_MESSAGES = messages({
 
 /** Groq refuses unknown fields, in messages too. */
 export const GROQ: Shape = {
-  ...object(
+  ...openObject(
     {
       ...known(
         "citation_options",
@@ -261,19 +264,22 @@ export const GROQ: Shape = {
 };
 
 /** Cerebras refuses unknown fields in messages. */
-export const CEREBRAS: Shape = object(
+export const CEREBRAS: Shape = openObject(
   { model: STRING, messages: CLOSED_MESSAGES },
   "model",
   "messages",
 );
 
 /** DeepSeek ignores unknown fields, but not an empty list of calls. */
-export const DEEPSEEK: Shape = object(
+export const DEEPSEEK: Shape = openObject(
   {
     model: STRING,
     messages: {
       ...TOLERANT.fields!.messages,
-      items: object({ tool_calls: { type: "array", minLength: 1 } }, "role"),
+      items: openObject(
+        { tool_calls: { type: "array", minLength: 1 } },
+        "role",
+      ),
     },
   },
   "model",
@@ -282,7 +288,7 @@ export const DEEPSEEK: Shape = object(
 
 /** Mistral refuses unknown fields, in messages too. */
 export const MISTRAL: Shape = {
-  ...object(
+  ...openObject(
     {
       ...known(
         "metadata",
@@ -307,8 +313,8 @@ export const MISTRAL: Shape = {
             prefix: BOOLEAN,
             tool_calls: {
               type: "array",
-              items: object(
-                { function: object({}, "name", "arguments") },
+              items: openObject(
+                { function: openObject({}, "name", "arguments") },
                 "function",
               ),
             },
@@ -329,7 +335,7 @@ export const MISTRAL: Shape = {
       safe_prompt: BOOLEAN,
       parallel_tool_calls: BOOLEAN,
       response_format: OBJECT,
-      tools: { type: "array", items: object({ function: NAMED }) },
+      tools: { type: "array", items: openObject({ function: NAMED }) },
       tool_choice: {
         type: ["string", "object"],
         enum: ["auto", "none", "any", "required"],

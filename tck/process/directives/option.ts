@@ -1,5 +1,6 @@
 import { delimiter, resolve } from "node:path";
-import { isOnPath, platform, readEnvironment } from "../../../runtime/host.ts";
+import { allVariables } from "../../../runtime/all_variables.ts";
+import { isOnPath, platform } from "../../../runtime/host.ts";
 import { lookUp } from "../../../wire/json.ts";
 import { preview } from "../../../wire/printable.ts";
 import type { Entry } from "../format/entry.ts";
@@ -41,7 +42,7 @@ const OPTIONS: Readonly<Record<string, Directive>> = {
     const name = entry.variable();
     return {
       stage: "files",
-      run: (run) => run.env[name] = readEnvironment()[name],
+      run: (run) => run.env[name] = allVariables()[name],
     };
   },
   path(entry) {

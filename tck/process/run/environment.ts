@@ -1,4 +1,4 @@
-import { readEnvironment } from "../../../runtime/host.ts";
+import { allVariables } from "../../../runtime/all_variables.ts";
 
 /** Variables for a command. One that is `undefined` is not set. */
 export type Environment = Record<string, string | undefined>;
@@ -21,7 +21,7 @@ const LOOPBACK = "127.0.0.1,localhost,::1";
  */
 export function inheritedEnvironment(tmp: string, mark: string): Environment {
   const env = Object.fromEntries(
-    Object.entries(readEnvironment()).filter(([name]) => !WITHHELD.test(name)),
+    Object.entries(allVariables()).filter(([name]) => !WITHHELD.test(name)),
   );
   const direct = [env.NO_PROXY ?? env.no_proxy, LOOPBACK].filter(Boolean)
     .join();

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { DISTINCTIVE, Secrets } from "../../../cassette/redact/secrets.ts";
-import { replaceSpans, type Span } from "../../../cassette/redact/spans.ts";
+import { replaceSpans, type Span } from "../../../wire/spans.ts";
 import { maskText } from "../../../fakes/mask.ts";
 import { readAnyFile, walkFiles } from "../../../runtime/temp_folder.ts";
 import type { Entry } from "../format/entry.ts";

@@ -26,6 +26,9 @@ const IN_BYTES = between("(?<![\\w+/-]{4}|[a-z]{2})", "(?![\\w+-]{4})");
 // A header that a body quotes. Stand-ins such as YOUR_TOKEN_HERE have no digit.
 const BEARER = /\bBearer (?=[\w.~+/-]{0,64}\d)([\w.~+/-]{20}[\w.~+/-]*=*)/g;
 
+// A message can afford a false alarm, which would spoil a recording.
+const KEY_LIKE = /\b(?:sk-|gsk_|hf_|xai-|AIza|AKIA|ASIA)[\w-]{16,}/g;
+
 function between(before: string, after: string): RegExp {
   const shapes = SHAPES.map(({ source }) => source).join("|");
   return new RegExp(`(?=[acsexyghprtwAG])${before}(?:${shapes})${after}`, "g");
@@ -39,4 +42,9 @@ export function findKeyShapes(text: string): Span[] {
 /** Finds the same in bytes, given as a character for each. */
 export function findKeyShapesInBytes(bytes: string): Span[] {
   return [...findKeyShapes(bytes), ...matchSpans(bytes, IN_BYTES)];
+}
+
+/** Finds keys, and also what merely starts like one, for hiding in a message. */
+export function findKeyLikes(text: string): Span[] {
+  return [...findKeyShapes(text), ...matchSpans(text, KEY_LIKE)];
 }
