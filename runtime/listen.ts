@@ -1,5 +1,7 @@
-import type { AddressInfo, Socket } from "node:net";
+import { Buffer } from "node:buffer";
+import type { Socket } from "node:net";
 import type { ListenOptions } from "../wire/address.ts";
+import { bindLoopback, HOST } from "./bind_loopback.ts";
 import {
   answer,
   type Handler,
@@ -29,11 +31,8 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-const HOST = "127.0.0.1";
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 const MAX_HEADER_BYTES = 64 * 1024;
-/** Past Node's 511, a burst of connections waits for seconds, or times out. */
-const BACKLOG = 4096;
 /** Enough of HTTP/2's preface to tell it from every HTTP/1.1 method. */
 const HTTP2_PREFACE = "PRI ";
 
@@ -80,16 +79,19 @@ export async function listen(
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket));
     socket.on("error", () => socket.destroy());
-    sniff(socket, (isHttp2) => {
-      (isHttp2 ? http2Server : http1Server).emit("connection", socket);
-      if (!isHttp2) socket.resume();
+    sniff(socket, (seen, isHttp2) => {
+      if (isHttp2) {
+        socket.pause().unshift(seen);
+        http2Server.emit("connection", socket);
+        return;
+      }
+      // At once: the parser now reads the socket itself, so what comes next
+      // could overtake bytes that were put back.
+      http1Server.emit("connection", socket);
+      socket.emit("data", seen);
     });
   });
-  await new Promise<void>((resolve, reject) => {
-    front.on("error", (cause) => reject(cannotListen(port, cause)));
-    front.listen(port, HOST, BACKLOG, resolve);
-  });
-  site.origin = `http://${HOST}:${(front.address() as AddressInfo).port}`;
+  site.origin = `http://${HOST}:${await bindLoopback(front, port)}`;
 
   let closed: Promise<void> | undefined;
   const close = async (): Promise<void> => {
@@ -102,16 +104,18 @@ export async function listen(
   return { url: site.origin, close: () => closed ??= close() };
 }
 
-/** Reads just enough to tell the protocol, then puts it back. */
-function sniff(socket: Socket, decided: (isHttp2: boolean) => void): void {
-  let seen = "";
-  socket.on("data", function peek(chunk) {
-    seen += chunk.toString("latin1");
-    if (seen.length < HTTP2_PREFACE.length && HTTP2_PREFACE.startsWith(seen)) {
-      return;
-    }
-    socket.off("data", peek).pause().unshift(seen, "latin1");
-    decided(seen.startsWith(HTTP2_PREFACE));
+/** Reads just enough to tell the protocol, and hands over what it read. */
+function sniff(
+  socket: Socket,
+  decided: (seen: Buffer, isHttp2: boolean) => void,
+): void {
+  let seen: Buffer | undefined;
+  socket.on("data", function peek(chunk: Buffer) {
+    seen = seen ? Buffer.concat([seen, chunk]) : chunk;
+    const start = seen.toString("latin1", 0, HTTP2_PREFACE.length);
+    if (start !== HTTP2_PREFACE && HTTP2_PREFACE.startsWith(start)) return;
+    socket.off("data", peek);
+    decided(seen, start === HTTP2_PREFACE);
   });
 }
 
@@ -142,11 +146,4 @@ function refuseMalformed(
     `HTTP/1.1 ${refusal.status} Refused\r\nconnection: close\r\n` +
       `content-type: application/json\r\n\r\n${refusalBody(refusal)}`,
   );
-}
-
-function cannotListen(port: number, cause: NodeJS.ErrnoException): Error {
-  const reason = cause.code === "EADDRINUSE"
-    ? "the port is in use\nChoose another port, or none to get a free one"
-    : cause.message;
-  return new Error(`Cannot listen on ${HOST}:${port}: ${reason}`, { cause });
 }

@@ -2,6 +2,7 @@ import type { Buffer } from "node:buffer";
 import dgram from "node:dgram";
 import { once } from "node:events";
 import net from "node:net";
+import { bindLoopback, HOST } from "./bind_loopback.ts";
 
 /** One end of a conversation in raw bytes. */
 export interface RawSocket {
@@ -19,8 +20,6 @@ export type Role = "listen" | "connect";
 
 type OnData = (bytes: Buffer) => void;
 
-const HOST = "127.0.0.1";
-
 /** Listens on 127.0.0.1. Closing drops every connection. */
 export async function listenTcp(
   port: number,
@@ -32,9 +31,8 @@ export async function listenTcp(
     sockets.add(socket.setNoDelay().on("error", () => {}));
     onSocket(socket);
   });
-  await once(server.listen(port, HOST), "listening");
   return {
-    port: (server.address() as net.AddressInfo).port,
+    port: await bindLoopback(server, port),
     async close() {
       const stopped = new Promise((resolve) => server.close(resolve));
       await Promise.all([stopped, ...[...sockets].map(drop)]);

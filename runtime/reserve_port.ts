@@ -1,5 +1,6 @@
 import dgram from "node:dgram";
 import net from "node:net";
+import { bindLoopback, HOST } from "./bind_loopback.ts";
 
 /** A port that is free for TCP and UDP, and that nobody else will be given. */
 export interface ReservedPort {
@@ -7,7 +8,6 @@ export interface ReservedPort {
   release(): Promise<void>;
 }
 
-const HOST = "127.0.0.1";
 /** With their guards, the ports stay below those that systems hand out. */
 const FIRST = 12_000;
 const COUNT = 10_000;
@@ -34,17 +34,16 @@ export async function reservePort(): Promise<ReservedPort> {
       return { port, release: () => close(held) };
     } catch (error) {
       if (guard) await close(guard);
-      const { code } = error as NodeJS.ErrnoException;
+      const { code } = ((error as Error).cause ?? error) as { code?: string };
       if (code !== "EADDRINUSE" || tries === COUNT) throw error;
     }
   }
 }
 
-function hold(port: number): Promise<net.Server> {
-  return new Promise((resolve, reject) => {
-    const server = net.createServer((socket) => socket.destroy());
-    server.on("error", reject).listen(port, HOST, () => resolve(server));
-  });
+async function hold(port: number): Promise<net.Server> {
+  const server = net.createServer((socket) => socket.destroy());
+  await bindLoopback(server, port);
+  return server;
 }
 
 function close(server: net.Server): Promise<void> {

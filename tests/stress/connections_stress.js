@@ -1,8 +1,12 @@
 // Connections that fail, are closed, or are given up halfway.
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import http from "node:http";
+import process from "node:process";
 import { setImmediate as nextTask } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import OpenAI from "openai";
 import { openCassette } from "@rehearse/kit/cassette";
 import { fakeModel } from "@rehearse/kit/fakes";
@@ -293,6 +297,24 @@ stress(
           }
         },
       );
+    });
+  },
+);
+
+stress(
+  "1,000 requests in two halves are answered, on HTTP/1.1 and 2",
+  async () => {
+    await closing(fakeModel([]), async (model) => {
+      const { port } = new URL((await model.listen()).url);
+      const program = fileURLToPath(
+        new URL("split_client.js", import.meta.url),
+      );
+      const flags = globalThis.Deno ? ["run", "--allow-net=127.0.0.1"] : [];
+      const { stdout } = await promisify(execFile)(
+        process.execPath,
+        [...flags, program, port, "1000"],
+      );
+      assert.equal(stdout, "0\n");
     });
   },
 );
