@@ -117,6 +117,16 @@ expect=http:a:status=400`,
   assert.doesNotMatch(message, /sesame/);
 });
 
+Deno.test("a secret stays masked where a command shortens its start", async () => {
+  const message = await fails(
+    `secret=KEY=open-sesame-4711
+cmd=foreground:a:echo …sesame-4711 is wrong
+expect=stdout:a:contains=right`,
+    "…[secret KEY] is wrong",
+  );
+  assert.doesNotMatch(message, /sesame/);
+});
+
 Deno.test("^$ does not match after the last line end", async () => {
   await fails(`${SAYS}expect=stdout:a:matches=^$`, "does not match");
   await passes(`${SAYS}expect=stderr:a:matches=^$

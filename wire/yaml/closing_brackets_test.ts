@@ -45,6 +45,11 @@ for (
       STEP,
       "{\n}\na\n",
     ]],
+    ["a block with an anchor", `${CALLS}- &a |\n  {\n  }\n- *a`, [
+      STEP,
+      "{\n}\n",
+      "{\n}\n",
+    ]],
     ["a block that starts with one", `${CALLS}- | # c\n\n  ]\n  a\n`, [
       STEP,
       "\n]\na\n",
