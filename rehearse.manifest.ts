@@ -1,8 +1,5 @@
 // This project's recordings: see docs/recording.md.
-import {
-  defineManifest,
-  type ManifestMatrix,
-} from "./cassette/manifest/mod.ts";
+import { defineManifest, type ManifestMatrix } from "./cassette/mod.ts";
 
 const OPENAI = { openai: ["gpt-5-mini"] };
 const ANTHROPIC = { anthropic: ["claude-haiku-4-5"] };

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
-import { processCases } from "../tck/process/mod.ts";
+import { processCases } from "@rehearse/kit/tck";
 
 const COMMAND = `cmd=foreground:hi:echo hello
 expect=stdout:hi:equals=hello

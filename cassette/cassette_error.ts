@@ -1,7 +1,7 @@
 import { printable } from "../wire/printable.ts";
 
 /** Why a cassette failed a test. */
-export type CassetteErrorReason =
+export type CassetteErrorKind =
   /** A request was made, and the file does not exist. */
   | "missing"
   /** A request matches no interaction. */
@@ -24,14 +24,14 @@ export class CassetteError extends Error {
   /** Always `"CassetteError"`. */
   override readonly name = "CassetteError";
   /** What kind of disagreement it is. */
-  readonly reason: CassetteErrorReason;
+  readonly kind: CassetteErrorKind;
   /** The cassette's path. */
   readonly path: string;
 
   /** Creates the error. Control characters in the message are escaped. */
-  constructor(reason: CassetteErrorReason, path: string, message: string) {
+  constructor(kind: CassetteErrorKind, path: string, message: string) {
     super(printable(message));
-    this.reason = reason;
+    this.kind = kind;
     this.path = path;
   }
 }

@@ -20,8 +20,35 @@
  *
  * @module
  */
-export { CassetteError, type CassetteErrorReason } from "./cassette_error.ts";
+export { auditCassettes, type AuditReport } from "./audit/audit_cassettes.ts";
+export { CassetteError, type CassetteErrorKind } from "./cassette_error.ts";
 export { cassettePath } from "./cassette_path.ts";
+export {
+  cassetteToScript,
+  convertCassettes,
+  type ConvertedFile,
+  type ConvertOptions,
+  type ConvertReport,
+} from "./convert/convert_cassettes.ts";
+export {
+  defineManifest,
+  type EntryDefinition,
+  type EntryOptions,
+  type EntrySettings,
+  type ManifestDefinition,
+  type ManifestEntry,
+  type ManifestMatrix,
+  type Scenario,
+  type ScenarioContext,
+} from "./manifest/definition.ts";
+export {
+  type EntryReadiness,
+  expandMatrix,
+  loadManifest,
+  type Manifest,
+  type RecordOptions,
+  type RecordResult,
+} from "./manifest/manifest.ts";
 export { type Cassette, openCassette } from "./open_cassette.ts";
 export {
   type CassetteDocument,
@@ -31,18 +58,73 @@ export {
   type RecordedHttp,
   type RecordedWebSocket,
 } from "./read_cassette.ts";
+export { countCost } from "./reading/count_cost.ts";
+export { diffCassettes } from "./reading/diff_cassettes.ts";
+export { findDrift } from "./reading/find_drift.ts";
+export {
+  readConversation,
+  showCassette,
+  type ShowOptions,
+} from "./reading/show_cassette.ts";
+export { assertSnapshot, type SnapshotOptions } from "./snapshot.ts";
 export { withCassette } from "./with_cassette.ts";
 
+export type {
+  Answer,
+  Chunking,
+  Delay,
+  RawResponse,
+  ScriptedToolCall,
+} from "../fakes/script/step.ts";
 export type { Clock } from "../runtime/clock.ts";
 export type { ListenAddress, ListenOptions } from "../wire/address.ts";
+export type {
+  Citation,
+  FinishReason,
+  Located,
+  MediaPart,
+  NativeToolPart,
+  OfferedTool,
+  OpaquePart,
+  Part,
+  ReasoningPart,
+  Reply,
+  Settings,
+  TextPart,
+  ToolCallPart,
+  ToolResultPart,
+  Turn,
+  Usage,
+} from "../wire/conversation.ts";
+export type { Fault, FaultPosition } from "../wire/delivery/fault.ts";
 export type { Fetch } from "../wire/fetch_input.ts";
+export type { Json, JsonObject } from "../wire/json.ts";
+export type { ProtocolName } from "../wire/protocols.ts";
+export type { ErrorKind, ProviderError } from "../wire/provider_error.ts";
+export type { AuditFinding, AuditRule } from "./audit/finding.ts";
+export type { AuditOptions } from "./audit/options.ts";
+export type { CassettePaths, FailedFile } from "./find_cassettes.ts";
 export type { ComparedRequest, MatchOptions } from "./match/match_options.ts";
 export type { CassetteOptions, RecordMode } from "./options.ts";
+export type {
+  CassetteCost,
+  Cost,
+  CostReport,
+  ModelCost,
+} from "./reading/cost/add_costs.ts";
+export type { CassetteDiff } from "./reading/diff/compare_cassettes.ts";
+export type { ConversationChange } from "./reading/diff/diff_texts.ts";
+export type {
+  DriftFinding,
+  DriftReport,
+} from "./reading/drift/measure_drift.ts";
+export type {
+  RepeatedTurns,
+  ShownBase,
+  ShownCassette,
+  ShownMessage,
+  ShownModelCall,
+  ShownTraffic,
+} from "./reading/show/shown.ts";
 export type { RedactOptions } from "./redact/redactor.ts";
 export type { CassetteListenOptions } from "./serve_tape.ts";
-
-export * from "./audit/mod.ts";
-export * from "./convert/mod.ts";
-export * from "./manifest/mod.ts";
-export * from "./reading/mod.ts";
-export { assertSnapshot, type SnapshotOptions } from "./snapshot.ts";

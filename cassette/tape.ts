@@ -245,7 +245,7 @@ export class Tape {
       const more = `\n${others.length} later ${
         others.length === 1 ? "request" : "requests"
       } failed too`;
-      throw new CassetteError(first.reason, this.path, first.message + more);
+      throw new CassetteError(first.kind, this.path, first.message + more);
     }
     const error = first ??
       (this.#options.allowUnplayed

@@ -37,6 +37,59 @@ export {
 } from "./observe/observe.ts";
 export { loadScript } from "./script/load_script.ts";
 export {
+  type Approval,
+  type ApprovalStore,
+  memoryApprovalStore,
+} from "./stores/approvals.ts";
+export {
+  type AuditEvent,
+  type AuditLogStore,
+  memoryAuditLogStore,
+} from "./stores/audit_log.ts";
+export {
+  type ChatMemoryStore,
+  type ChatMessage,
+  memoryChatStore,
+} from "./stores/chat_memory.ts";
+export {
+  type Checkpoint,
+  type CheckpointDraft,
+  type CheckpointStore,
+  type CheckpointVersion,
+  memoryCheckpointStore,
+  type Recovery,
+  type RunKey,
+} from "./stores/checkpoints.ts";
+export {
+  type Continuation,
+  type ContinuationStore,
+  memoryContinuationStore,
+} from "./stores/continuations.ts";
+export { storeDigest } from "./stores/digest.ts";
+export {
+  type FencedStore,
+  type LeaseFence,
+  memoryFencedStore,
+} from "./stores/lease_fence.ts";
+export {
+  type Lease,
+  type LeaseStore,
+  type LeaseTerms,
+  memoryLeaseStore,
+} from "./stores/leases.ts";
+export {
+  memoryOutboxStore,
+  type OutboxRecord,
+  type OutboxStore,
+} from "./stores/outbox.ts";
+export { StoreError, type StoreErrorKind } from "./stores/store_error.ts";
+export {
+  memorySuspensionStore,
+  type RevealedMessages,
+  type Suspension,
+  type SuspensionStore,
+} from "./stores/suspensions.ts";
+export {
   type DrivenCall,
   driveTools,
   type DriveToolsOptions,
@@ -50,6 +103,7 @@ export {
 } from "./tools/fake_tool.ts";
 
 export type { Clock } from "../runtime/clock.ts";
+export type { ListenAddress, ListenOptions } from "../wire/address.ts";
 export type {
   Citation,
   FinishReason,
@@ -74,7 +128,6 @@ export type { Fetch } from "../wire/fetch_input.ts";
 export type { Json, JsonObject } from "../wire/json.ts";
 export type { ProtocolName } from "../wire/protocols.ts";
 export type { ErrorKind, ProviderError } from "../wire/provider_error.ts";
-export type { ListenAddress, ListenOptions } from "../wire/address.ts";
 export type {
   CallAssertions,
   CalledToolOptions,
@@ -86,9 +139,9 @@ export type {
 export type { FailureKind } from "./observe/verdict.ts";
 export type { FakeModelOptions } from "./options.ts";
 export type {
-  Outcome,
   RawRequest,
   ReceivedRequest,
+  RequestOutcome,
 } from "./received_request.ts";
 export type {
   Answer,
@@ -104,6 +157,7 @@ export type {
   Step,
   StepQueue,
 } from "./script/step.ts";
+export type { MemoryStoreOptions } from "./stores/memory_store.ts";
 export type { FrameworkTool } from "./tools/framework_tool.ts";
 export type {
   SchemaIssue,
@@ -112,4 +166,3 @@ export type {
   ToolParameters,
 } from "./tools/input_schema.ts";
 export type { ToolContext, ToolOutcome, ToolRun } from "./tools/tool_run.ts";
-export * from "./stores/mod.ts";

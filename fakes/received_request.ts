@@ -29,7 +29,7 @@ export interface RawRequest {
  * - `aborted`: the client aborted, or cancelled a stream before its end.
  * - `dropped`: a scripted fault, or `close()`, broke the connection.
  */
-export type Outcome =
+export type RequestOutcome =
   | "pending"
   | "unread"
   | "answered"
@@ -48,7 +48,7 @@ export interface ReceivedRequest extends ModelRequest {
   /** The request as it was sent. */
   raw: RawRequest;
   /** How the attempt has ended, so far. */
-  readonly outcome: Outcome;
+  readonly outcome: RequestOutcome;
   /** The status of the response, if there is one. */
   status?: number;
   /** The reply that the script gave, without the ids minted on the wire. */
@@ -68,7 +68,7 @@ const TRANSFER = Symbol("transfer");
 // One getter for all requests: a closure for each is hard on the collector.
 const OUTCOME: PropertyDescriptor = {
   enumerable: true,
-  get(this: ReceivedRequest & { [TRANSFER]: Transfer }): Outcome {
+  get(this: ReceivedRequest & { [TRANSFER]: Transfer }): RequestOutcome {
     return this.problem === undefined ? this[TRANSFER].state : "refused";
   },
 };

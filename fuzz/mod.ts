@@ -25,12 +25,24 @@
  *
  * @module
  */
+export { arbitraryChunking } from "./arbitraries/chunking.ts";
+export { arbitraryConversation } from "./arbitraries/conversation.ts";
+export { arbitraryStream, type GeneratedStream } from "./arbitraries/stream.ts";
+export {
+  SweepError,
+  type SweepFailure,
+  type SweepFailureKind,
+  type SweepReport,
+} from "./sweep/report.ts";
 export { sweepFaults } from "./sweep/sweep_faults.ts";
-export { SweepError } from "./sweep/report.ts";
-export * from "./arbitraries/mod.ts";
 
 export type { Clock } from "../runtime/clock.ts";
+export type { Deviations } from "../runtime/contract/deviations.ts";
+export type { Bytes } from "../wire/bytes.ts";
+export type { Turn } from "../wire/conversation.ts";
 export type { Fetch } from "../wire/fetch_input.ts";
+export type { ProtocolName } from "../wire/protocols.ts";
+export type { FastCheck, GeneratedCall } from "./arbitraries/content.ts";
 export type { SweepCase, SweepFault } from "./sweep/cases.ts";
 export type {
   SweepContext,
@@ -38,8 +50,3 @@ export type {
   SweepRun,
   SweepSubject,
 } from "./sweep/options.ts";
-export type {
-  SweepFailure,
-  SweepFailureKind,
-  SweepReport,
-} from "./sweep/report.ts";

@@ -19,16 +19,78 @@
  *
  * @module
  */
-export * from "./client/mod.ts";
-export * from "./transcript/mod.ts";
+export { type McpClient, mcpClient } from "./client/client.ts";
+export {
+  checkMcp,
+  type McpCheckReport,
+  mcpContract,
+} from "./client/contract/contract.ts";
+export {
+  findToolRefusals,
+  type ToolRefusal,
+} from "./client/contract/tool_refusals.ts";
 export { type FakeMcpServer, fakeMcpServer } from "./fake/fake_server.ts";
 export { loadMcpScript } from "./fake/load_script.ts";
 export { RpcError } from "./rpc/message.ts";
+export {
+  captureMcp,
+  type CaptureMcpOptions,
+  type McpCapture,
+} from "./transcript/capture_mcp.ts";
+export { recordMcp, type RecordMcpOptions } from "./transcript/record_mcp.ts";
+export {
+  type McpReplay,
+  replayMcp,
+  type ReplayMcpOptions,
+} from "./transcript/replay_mcp.ts";
+export {
+  TranscriptError,
+  type TranscriptErrorKind,
+} from "./transcript/transcript_error.ts";
+export {
+  type McpChange,
+  type McpVerification,
+  verifyMcp,
+  type VerifyMcpOptions,
+} from "./transcript/verify_mcp.ts";
+export {
+  type McpValidator,
+  mcpValidator,
+  type McpValidatorOptions,
+} from "./validate/validator.ts";
+export {
+  type McpRule,
+  type McpViolation,
+  McpViolationError,
+} from "./validate/violation.ts";
 
+export type { RedactOptions } from "../cassette/redact/redactor.ts";
 export type { ToolContext } from "../fakes/tools/tool_run.ts";
 export type { Clock } from "../runtime/clock.ts";
+export type { ContractCase } from "../runtime/contract/cases.ts";
+export type { Deviations } from "../runtime/contract/deviations.ts";
+export type { CaseResult } from "../runtime/contract/run_cases.ts";
+export type { ListenOptions } from "../wire/address.ts";
 export type { Fetch } from "../wire/fetch_input.ts";
 export type { Json, JsonObject } from "../wire/json.ts";
+export type {
+  McpContractOptions,
+  McpSampleCall,
+} from "./client/contract/options.ts";
+export type {
+  McpClientOptions,
+  McpRequestOptions,
+  McpResponder,
+} from "./client/options.ts";
+export type {
+  McpCallResult,
+  McpListedTool,
+  McpNotification,
+  McpObject,
+  McpSubscription,
+  McpSubscriptionFilter,
+} from "./client/protocol.ts";
+export type { McpTarget } from "./client/target.ts";
 export type {
   FakeMcpServerOptions,
   McpAnswer,
@@ -50,17 +112,12 @@ export type {
   McpTemplateScript,
   McpToolScript,
 } from "./fake/script.ts";
-export type {
-  ErrorObject as RpcErrorObject,
-  Id as RpcId,
-} from "./rpc/message.ts";
-export type {
-  HeaderList as McpHeaders,
-  Peer as McpPeer,
-  Route as McpRoute,
-  Server as McpConnector,
-  TransportName as McpTransportName,
-} from "./rpc/peer.ts";
-export type { RevisionName as McpRevision } from "./rpc/revisions.ts";
+export type { McpRevision } from "./rpc/revisions.ts";
 export type { McpTransport } from "./rpc/sdk_transport.ts";
-export type { McpListenOptions } from "./rpc/serve_http.ts";
+export type { McpLimits } from "./transcript/caller.ts";
+export type { TranscriptSource } from "./transcript/describe_source.ts";
+export type { McpEndpoint } from "./transcript/endpoint.ts";
+export type { TranscriptMatchOptions } from "./transcript/matcher.ts";
+export type { ReplayedRequest } from "./transcript/player.ts";
+export type { McpLiveOptions } from "./transcript/upstream.ts";
+export type { McpSide } from "./validate/inventory.ts";

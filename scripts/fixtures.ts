@@ -6,7 +6,7 @@ import {
   loadCassette,
 } from "../cassette/format/cassette_file.ts";
 import { standIns } from "../cassette/manifest/credentials.ts";
-import { loadManifest, type ManifestEntry } from "../cassette/manifest/mod.ts";
+import { loadManifest, type ManifestEntry } from "@rehearse/kit/cassette";
 import { runEntry } from "../cassette/manifest/run_entry.ts";
 import { READY_SCENARIOS } from "../cassette/manifest/scenarios/ready.ts";
 import { assertSnapshot } from "../cassette/snapshot.ts";

@@ -1,7 +1,7 @@
 // Runs the ready scenarios against the providers whose keys are set, which costs
 // money, and saves nothing. It takes the filters and flags of `rehearse record`:
 //   deno task test:live anthropic
-import { loadManifest } from "../cassette/manifest/mod.ts";
+import { loadManifest } from "@rehearse/kit/cassette";
 import { command } from "../cli/commands/record.ts";
 import { dispatch } from "../cli/dispatch.ts";
 import type { Command } from "../cli/command.ts";

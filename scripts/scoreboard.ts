@@ -6,7 +6,7 @@
 //   deno task scoreboard SDK…       print those SDKs' failures in full
 import { assertSnapshot } from "../cassette/snapshot.ts";
 import config from "../deno.json" with { type: "json" };
-import { providerContract } from "../tck/provider/mod.ts";
+import { providerContract } from "@rehearse/kit/tck";
 import { confirm, type Results } from "./scoreboard/confirm.ts";
 import { render } from "./scoreboard/render.ts";
 import { runTogether } from "./scoreboard/run_together.ts";

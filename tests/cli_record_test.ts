@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { loadManifest } from "../cassette/manifest/mod.ts";
+import { loadManifest } from "@rehearse/kit/cassette";
 import { fakeModel } from "../fakes/mod.ts";
 import { runCli, startCli } from "./support/cli.ts";
 import { project } from "./support/manifest_project.ts";

@@ -29,9 +29,14 @@ Deno.test("package.json depends on just what published code imports", () => {
 
 Deno.test("no SDK is a dependency", () => {
   // SDKs are pinned to the version tested; libraries that we ship have ranges.
+  // Two are pinned too, as their data decides verdicts: schemas and prices.
   const pinned = Object.entries(manifest.dependencies)
-    .filter(([, range]) => !range.startsWith("^"));
-  assert.deepEqual(pinned, []);
+    .filter(([, range]) => !range.startsWith("^"))
+    .map(([name]) => name);
+  assert.deepEqual(pinned, [
+    "@modelcontextprotocol/core",
+    "@pydantic/genai-prices",
+  ]);
 });
 
 Deno.test("the lockfile ties no package to one registry", () => {

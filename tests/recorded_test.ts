@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { loadManifest } from "../cassette/manifest/mod.ts";
+import { loadManifest } from "@rehearse/kit/cassette";
 
 const manifest = await loadManifest(
   new URL("../rehearse.manifest.ts", import.meta.url),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { expandMatrix, loadManifest } from "../cassette/manifest/mod.ts";
+import { expandMatrix, loadManifest } from "@rehearse/kit/cassette";
 import { fakeModel } from "../fakes/mod.ts";
 import { SCENARIO_SCRIPTS } from "../scripts/scenario_scripts.ts";
 import { project } from "./support/manifest_project.ts";
@@ -46,7 +46,7 @@ async function assertRoundTrip(definition, script, options) {
   using folder = project();
   const done = await record(folder, definition, script, options);
   assert.deepEqual(
-    [done.id, done.outcome, done.reason, done.refusal],
+    [done.id, done.status, done.reason, done.refusal],
     [done.id, "recorded", undefined, undefined],
   );
   assert.doesNotMatch(
@@ -196,7 +196,7 @@ Deno.test("each scenario fails on a wrong outcome, and saves nothing", async () 
     using folder = project();
     const entry = { ...ROUTES[scenario === "thinking" ? 0 : 2], scenario };
     const result = await record(folder, entry, script);
-    assert.equal(result.outcome, "failed", scenario);
+    assert.equal(result.status, "failed", scenario);
     assert.match(result.reason, reason);
     assert.ok(!folder.has("cassettes"));
   }

@@ -79,7 +79,7 @@ export interface RecordResult {
    * In a dry run, success is `passed`. An entry that lacks a credential is
    * `skipped`, or `failed` if a filter is its id.
    */
-  outcome: "recorded" | "passed" | "skipped" | "failed";
+  status: "recorded" | "passed" | "skipped" | "failed";
   /** Why it was skipped or failed, with secrets removed. */
   reason?: string;
 }

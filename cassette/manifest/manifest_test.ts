@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { project } from "../../tests/support/manifest_project.ts";
-import { defineManifest, expandMatrix, loadManifest } from "./mod.ts";
+import {
+  defineManifest,
+  expandMatrix,
+  loadManifest,
+} from "@rehearse/kit/cassette";
 
 const TEXT = { provider: "openai", model: "gpt-5-mini", scenario: "text" };
 

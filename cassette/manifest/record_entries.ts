@@ -64,28 +64,28 @@ export async function recordEntries(
 
   const attempt = async (
     entry: ManifestEntry,
-  ): Promise<Pick<RecordResult, "outcome" | "reason">> => {
+  ): Promise<Pick<RecordResult, "status" | "reason">> => {
     const { reason } = readiness(file, entry, options.env);
-    if (entry.source === "fixture") return { outcome: "skipped", reason };
+    if (entry.source === "fixture") return { status: "skipped", reason };
     if (options.signal?.aborted) {
-      return { outcome: "skipped", reason: "the run was stopped" };
+      return { status: "skipped", reason: "the run was stopped" };
     }
     const scenario = findScenario(entry, file.scenarios);
     if (typeof scenario === "string") {
-      return { outcome: "failed", reason: scenario };
+      return { status: "failed", reason: scenario };
     }
     if (reason !== undefined) {
       // Few have every key, but whoever names an entry means to record it.
-      const outcome = filters.includes(entry.id) ? "failed" : "skipped";
-      return { outcome, reason };
+      const status = filters.includes(entry.id) ? "failed" : "skipped";
+      return { status, reason };
     }
     const values = readCredentials(entry, options.env) as string[];
     const failure = await withStrays((strays) =>
       recordEntry(entry, scenario, values, options, strays)
     );
     return failure === undefined
-      ? { outcome: options.dryRun ? "passed" : "recorded" }
-      : { outcome: "failed", reason: failure };
+      ? { status: options.dryRun ? "passed" : "recorded" }
+      : { status: "failed", reason: failure };
   };
 
   const results: RecordResult[] = [];

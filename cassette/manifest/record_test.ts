@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { fakeModel } from "../../fakes/mod.ts";
 import { project } from "../../tests/support/manifest_project.ts";
-import { loadManifest } from "./mod.ts";
+import { loadManifest } from "@rehearse/kit/cassette";
 
 const KEY = "a-made-up-key-0123456789";
 const env = { OPENAI_API_KEY: KEY };
 const entry = (id, more) => (
   { id, provider: "openai", model: "gpt-5-mini", scenario: "text", ...more }
 );
-const outcomes = (results) => results.map(({ outcome }) => outcome);
+const statuses = (results) => results.map(({ status }) => status);
 const answer = () => Promise.resolve(new Response("ok"));
 
 /** A manifest module whose one entry, `a`, runs this code. */
@@ -44,7 +44,7 @@ Deno.test("record() keeps the old file on a failure, and goes on", async () => {
       progress.push(`${id} ${done}/${total}`),
   });
   assert.deepEqual(
-    outcomes(results),
+    statuses(results),
     ["failed", "skipped", "skipped", "failed", "recorded"],
   );
   assert.deepEqual([progress[0], progress[4]], ["bad 1/5", "good 5/5"]);
@@ -52,7 +52,7 @@ Deno.test("record() keeps the old file on a failure, and goes on", async () => {
   assert.equal(folder.read("cassettes/fixture.yaml"), "<<<<<<< old: [");
   await manifest.replay("good");
   const named = await manifest.record(["keyless"], { env, fetch: model.fetch });
-  assert.deepEqual(outcomes(named), ["failed"]);
+  assert.deepEqual(statuses(named), ["failed"]);
 });
 
 Deno.test("record() reads only the credentials of what is selected", async () => {
@@ -68,7 +68,7 @@ Deno.test("record() reads only the credentials of what is selected", async () =>
   const options = { env: spy, fetch: model.fetch, dryRun: true };
   await assert.rejects(manifest.record(["a", "c"], options), /select "c"/);
   assert.equal(read.size, 0);
-  assert.deepEqual(outcomes(await manifest.record(["a"], options)), ["passed"]);
+  assert.deepEqual(statuses(await manifest.record(["a"], options)), ["passed"]);
   assert.deepEqual([...read], ["OPENAI_API_KEY"]);
   assert.ok(!folder.has("cassettes"));
   await assert.rejects(manifest.record([], { timeoutMs: 0 }), /timeoutMs/);
@@ -88,7 +88,7 @@ Deno.test("credentials stay off disk wherever a scenario puts them", async () =>
     env: { KEY, TENANT: "acme-industries" },
     fetch: answer,
   });
-  assert.deepEqual(outcomes(results), ["recorded"]);
+  assert.deepEqual(statuses(results), ["recorded"]);
   assert.doesNotMatch(folder.read("cassettes/a.yaml"), /made-up|acme/);
   await manifest.replay("a");
 });
@@ -129,7 +129,7 @@ Deno.test("a signal fails the running entry and skips the rest", async () => {
     signal: stopper.signal,
     fetch: () => (stopper.abort(), answer()),
   });
-  assert.deepEqual(outcomes(results), ["failed", "skipped"]);
+  assert.deepEqual(statuses(results), ["failed", "skipped"]);
   assert.ok(!folder.has("cassettes"));
 });
 
@@ -153,7 +153,7 @@ Deno.test("replay() names the command that records a miss", async () => {
 
   await manifest.record(["first"], { env, fetch: model.fetch });
   await assert.rejects(manifest.replay("first", () => {}), {
-    reason: "unplayed",
+    kind: "unplayed",
     message: /rehearse record first/,
   });
 });
@@ -174,7 +174,7 @@ Deno.test("a scenario may speak over a WebSocket alone", async () => {
   );
   const results = await manifest.record(["a"], { env });
   await server.shutdown();
-  assert.deepEqual(outcomes(results), ["recorded"]);
+  assert.deepEqual(statuses(results), ["recorded"]);
   assert.match(folder.read("cassettes/a.yaml"), /Hello/);
   await manifest.replay("a");
 });

@@ -8,7 +8,7 @@ import type { Entry, Playlist } from "./playlist.ts";
 
 /** Why a request found no recording. */
 export interface Explanation {
-  reason: "exhausted" | "order" | "mismatch";
+  kind: "exhausted" | "order" | "mismatch";
   /** Follows "Cannot replay request 2 of …: ". */
   text: string;
 }
@@ -29,20 +29,20 @@ export async function explainMiss(
   const nearest = findNearest(playlist, entries, live);
   const asked = `${live.method} ${live.url}`.trim();
   if (nearest === undefined) {
-    return { reason: "mismatch", text: `it has no interactions\n  ${asked}` };
+    return { kind: "mismatch", text: `it has no interactions\n  ${asked}` };
   }
   const { entry, differences } = nearest;
   const name = `interaction ${entry.index + 1}`;
   if (differences.length === 0) {
     return entry.played
       ? {
-        reason: "exhausted",
+        kind: "exhausted",
         text:
           `it matches only ${name}, which has already played\n  ${asked}\n` +
           "Set match.repeat if the test may ask again",
       }
       : {
-        reason: "order",
+        kind: "order",
         text:
           `it matches ${name}, but interaction ${playlist.due!.index + 1} ` +
           `is due first\n  ${asked}`,
@@ -77,7 +77,7 @@ export async function explainMiss(
       "If the client makes these ids up, list their paths in match.ids",
     );
   }
-  return { reason: "mismatch", text: lines.join("\n") };
+  return { kind: "mismatch", text: lines.join("\n") };
 }
 
 function findNearest(

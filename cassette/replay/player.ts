@@ -105,9 +105,9 @@ export class Player {
       ? playlist.entries
       : playlist.around(live);
     this.#compared += among.length;
-    const { reason, text } = await explainMiss(playlist, among, live, target);
+    const { kind, text } = await explainMiss(playlist, among, live, target);
     return new CassetteError(
-      reason,
+      kind,
       path,
       `${start}: ${text}\n${remedy(advice)}`,
     );

@@ -1,6 +1,6 @@
 import type { Clock } from "../../runtime/clock.ts";
 import { previewPair } from "../../wire/printable.ts";
-import { CassetteError, type CassetteErrorReason } from "../cassette_error.ts";
+import { CassetteError, type CassetteErrorKind } from "../cassette_error.ts";
 import type { Body } from "../format/body.ts";
 import type { StoredRequest, WsInteraction } from "../format/document.ts";
 import { differencesInKey, fitsMasked } from "../match/compare.ts";
@@ -64,10 +64,10 @@ export class SocketPlayer {
       return replay;
     }
     if (plan.mode !== "none") return undefined;
-    const [reason, why] = plan.file
+    const [kind, why] = plan.file
       ? ["mismatch", "no unplayed connection has its URL"] as const
       : ["missing", "the file does not exist"] as const;
-    throw this.#fail(reason, "a WebSocket", `${why}\n  ${url}`);
+    throw this.#fail(kind, "a WebSocket", `${why}\n  ${url}`);
   }
 
   /** The error for the first connection or frame that the client left out. */
@@ -125,11 +125,11 @@ export class SocketPlayer {
     );
   }
 
-  #fail(reason: CassetteErrorReason, what: string, why: string): CassetteError {
+  #fail(kind: CassetteErrorKind, what: string, why: string): CassetteError {
     const { path, plan, failures } = this.#options;
     const message = `Cannot replay ${what} of "${path}": ${why}\n` +
       plan.remedy("If that is intended, record it again");
-    const error = new CassetteError(reason, path, message);
+    const error = new CassetteError(kind, path, message);
     failures.push(error);
     return error;
   }

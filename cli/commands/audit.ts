@@ -1,5 +1,5 @@
 import { AUDIT_RULES } from "../../cassette/audit/finding.ts";
-import { auditCassettes, type AuditFinding } from "../../cassette/audit/mod.ts";
+import { auditCassettes, type AuditFinding } from "../../cassette/mod.ts";
 import { oneLine } from "../../cassette/reading/show/format_text.ts";
 import { plural } from "../../cassette/reading/show/words.ts";
 import { type Command, defineCommand, UsageError } from "../command.ts";

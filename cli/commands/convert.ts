@@ -1,4 +1,4 @@
-import { convertCassettes } from "../../cassette/convert/mod.ts";
+import { convertCassettes } from "../../cassette/mod.ts";
 import { plural } from "../../cassette/reading/show/words.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { REDACT_FLAGS, toRedactOptions } from "../redact_flags.ts";

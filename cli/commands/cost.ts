@@ -1,8 +1,4 @@
-import {
-  type Cost,
-  countCost,
-  type ModelCost,
-} from "../../cassette/reading/mod.ts";
+import { type Cost, countCost, type ModelCost } from "../../cassette/mod.ts";
 import { oneLine } from "../../cassette/reading/show/format_text.ts";
 import { plural } from "../../cassette/reading/show/words.ts";
 import { type Command, defineCommand } from "../command.ts";

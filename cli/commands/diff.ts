@@ -1,6 +1,6 @@
 import { comparableText } from "../../cassette/reading/diff/comparable_text.ts";
 import { compareCassettes } from "../../cassette/reading/diff/compare_cassettes.ts";
-import { diffCassettes } from "../../cassette/reading/mod.ts";
+import { diffCassettes } from "../../cassette/mod.ts";
 import { oneLine } from "../../cassette/reading/show/format_text.ts";
 import { readVariable } from "../../runtime/environment.ts";
 import { type Command, defineCommand, UsageError } from "../command.ts";

@@ -1,4 +1,4 @@
-import { type DriftFinding, findDrift } from "../../cassette/reading/mod.ts";
+import { type DriftFinding, findDrift } from "../../cassette/mod.ts";
 import { oneLine } from "../../cassette/reading/show/format_text.ts";
 import { plural } from "../../cassette/reading/show/words.ts";
 import { type Command, defineCommand } from "../command.ts";

@@ -2,7 +2,7 @@ import {
   type EntryReadiness,
   loadManifest,
   type RecordResult,
-} from "../../cassette/manifest/mod.ts";
+} from "../../cassette/mod.ts";
 import { nextStopSignal } from "../../runtime/process.ts";
 import { type Command, defineCommand, UsageError } from "../command.ts";
 import type { Output } from "../output.ts";
@@ -71,12 +71,12 @@ export const command: Command = defineCommand({
       timeoutMs,
       signal: stopper.signal,
       onProgress(result, done, total) {
-        if (result.outcome === "skipped") return;
+        if (result.status === "skipped") return;
         output.warn(`[${done}/${total}] ${describeResult(result)}`);
       },
     });
     const success = dryRun ? "passed" : "recorded";
-    const has = (wanted: string) => results.some((r) => r.outcome === wanted);
+    const has = (wanted: string) => results.some((r) => r.status === wanted);
     const anyLive = selected.some(({ entry }) => entry.source === "live");
     const ok = !has("failed") && !stopper.signal.aborted &&
       (has(success) || !anyLive);
@@ -106,14 +106,13 @@ function printList(
   output.report({ entries: rows }, lines.join("\n"));
 }
 
-function describeResult({ id, outcome, reason }: RecordResult): string {
-  return [`${outcome} ${id}`, ...reason?.split("\n") ?? []].join("\n    ");
+function describeResult({ id, status, reason }: RecordResult): string {
+  return [`${status} ${id}`, ...reason?.split("\n") ?? []].join("\n    ");
 }
 
 /** The failures, a line for each reason to skip, and the counts. */
 function summarise(results: RecordResult[], success: string): string {
-  const having = (wanted: string) =>
-    results.filter((r) => r.outcome === wanted);
+  const having = (wanted: string) => results.filter((r) => r.status === wanted);
   const skips = new Map<string | undefined, number>();
   for (const { reason } of having("skipped")) {
     skips.set(reason, (skips.get(reason) ?? 0) + 1);
@@ -122,6 +121,6 @@ function summarise(results: RecordResult[], success: string): string {
     ...having("failed").map(({ id }) => `failed ${id}`),
     ...Array.from(skips, ([reason, count]) => `skipped ${count}: ${reason}`),
     [success, "failed", "skipped"]
-      .map((outcome) => `${having(outcome).length} ${outcome}`).join(", "),
+      .map((status) => `${having(status).length} ${status}`).join(", "),
   ].join("\n");
 }

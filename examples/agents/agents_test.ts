@@ -45,7 +45,9 @@ const sweep = (ask, open, known = []) =>
       ask(QUESTION, { shop, fetch, signal, maxRetries: 0 }),
     // The right order is refunded, and at most once.
     invariant: ({ shop }) => ["", ORDER].includes(shop.refunds.join()),
-    known,
+    deviations: Object.fromEntries(
+      known.map((failure) => [failure, "See docs/agents.md"]),
+    ),
   });
 
 for (
@@ -89,7 +91,7 @@ for (
   Deno.test(`${name}: a sweep finds the faults that it takes for success`, async () => {
     const { cases, failures, known } = FINDINGS[name];
     const report = await sweep(agent.ask, () => fakeModel(SCRIPT), known);
-    assert.deepEqual([report.runs, report.known.length], [cases, failures]);
+    assert.deepEqual([report.runs, report.deviated.length], [cases, failures]);
   });
 
   Deno.test(`${name}: with one check more, it passes a sweep of its cassette`, async () => {

@@ -1,7 +1,7 @@
-import { type RefusalKind, StoreError } from "@rehearse/kit/fakes";
+import { StoreError, type StoreErrorKind } from "@rehearse/kit/fakes";
 
 /** Refuses the call unless something holds. */
-export function need(holds: unknown, kind: RefusalKind): asserts holds {
+export function need(holds: unknown, kind: StoreErrorKind): asserts holds {
   if (!holds) throw new StoreError(kind);
 }
 

@@ -13,14 +13,14 @@ import {
 import { fetchedResponse } from "../../wire/fetched_response.ts";
 import { tryParseJson } from "../../wire/json.ts";
 import { kindOfStatus } from "../../wire/provider_error.ts";
-import type { Outcome, ReceivedRequest } from "../received_request.ts";
+import type { ReceivedRequest, RequestOutcome } from "../received_request.ts";
 import { type FailureKind, judgeOutput } from "./verdict.ts";
 import { watchBody } from "./watch_body.ts";
 
 /** One attempt that passed through an observer. Its `reply` is from the wire. */
 export interface ObservedRequest extends ReceivedRequest {
   /** How the attempt has ended, so far; never `refused`. */
-  outcome: Outcome;
+  outcome: RequestOutcome;
   /** Why it failed, if it did. */
   failure: FailureKind | undefined;
   /** What `fetch`, or a read of the body, rejected with. */
@@ -108,7 +108,7 @@ export function observe(fetch: Fetch, options: ObserveOptions = {}): Observer {
     );
     if (exchange) Object.assign(request, decodeRequest(exchange));
 
-    const end = (outcome: Outcome, failure?: FailureKind) => {
+    const end = (outcome: RequestOutcome, failure?: FailureKind) => {
       request.outcome = outcome;
       request.failure = failure;
       const output = judgeOutput(request);

@@ -1,6 +1,6 @@
 import { type Clock, systemClock } from "../../runtime/clock.ts";
 import { preview } from "../../wire/printable.ts";
-import { type RefusalKind, StoreError } from "./store_error.ts";
+import { StoreError, type StoreErrorKind } from "./store_error.ts";
 
 /** Options for the in-memory stores that have deadlines. */
 export interface MemoryStoreOptions {
@@ -40,7 +40,7 @@ export function clockOf(options: MemoryStoreOptions): Pick<Clock, "now"> {
 /** Refuses the call unless something holds. */
 export function need(
   holds: unknown,
-  kind: RefusalKind,
+  kind: StoreErrorKind,
   problem: string,
 ): asserts holds {
   if (!holds) throw new StoreError(kind, `Refused as ${kind}: ${problem}`);

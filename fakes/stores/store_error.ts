@@ -1,5 +1,5 @@
 /** Why a store refused a call. */
-export type RefusalKind =
+export type StoreErrorKind =
   | "invalid"
   | "conflict"
   | "missing"
@@ -23,10 +23,10 @@ export class StoreError extends Error {
   /** Always `StoreError`. */
   override readonly name = "StoreError";
   /** Why the call was refused. */
-  readonly kind: RefusalKind;
+  readonly kind: StoreErrorKind;
 
   /** Makes a refusal of one kind. */
-  constructor(kind: RefusalKind, message: string = kind) {
+  constructor(kind: StoreErrorKind, message: string = kind) {
     super(message);
     this.kind = kind;
   }

@@ -11,7 +11,7 @@ import {
   arbitraryChunking,
   arbitraryConversation,
   arbitraryStream,
-} from "./mod.ts";
+} from "@rehearse/kit/fuzz";
 
 const RUNS = { seed: 1, numRuns: 30 };
 

@@ -6,6 +6,10 @@ import {
   oneOf,
   type OptionChecks,
 } from "../../wire/check_options.ts";
+import {
+  type Deviations,
+  readDeviations,
+} from "../../runtime/contract/deviations.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import { FAULTS, type SweepCase, type SweepFault } from "./cases.ts";
 import { KINDS } from "./report.ts";
@@ -61,12 +65,13 @@ export interface SweepOptions<Subject extends SweepSubject, Result> {
   /** The id of the one case to run, such as `2:cut@3`. */
   only?: string;
   /**
-   * Failures to tolerate, each a kind and a case in which `*` stands for
-   * anything: `wrongResult 2:cut@*`. One that no longer happens is an error.
+   * Failures to tolerate, with the reason for each. A key is a kind and a case
+   * in which `*` stands for anything: `wrongResult 2:cut@*`. One that no longer
+   * happens is an error.
    *
-   * @default []
+   * @default {}
    */
-  known?: readonly string[];
+  deviations?: Deviations;
   /** The most faulted runs. A larger space is sampled. @default 2000 */
   maxRuns?: number;
   /** Picks the sample. @default 0 */
@@ -92,7 +97,7 @@ const POSITIVE = [
   "a number above 0",
   (value: unknown) => typeof value === "number" && value > 0,
 ] as const;
-const KNOWN = new RegExp(`^(?:${Object.keys(KINDS).join("|")}) \\S+$`);
+const DEVIATION = new RegExp(`^(?:${Object.keys(KINDS).join("|")}) \\S+$`);
 
 const CHECKS: OptionChecks = {
   setup: ofType("function"),
@@ -101,10 +106,11 @@ const CHECKS: OptionChecks = {
   equals: ofType("function"),
   faults: listOf(oneOf(...FAULTS)),
   only: ofType("string"),
-  known: listOf([
+  deviations: [
+    "an object of reasons whose keys are " +
     `a kind (${Object.keys(KINDS).join(", ")}), a space and a case`,
-    (value) => typeof value === "string" && KNOWN.test(value),
-  ]),
+    (value) => Object.keys(Object(value)).every((key) => DEVIATION.test(key)),
+  ],
   maxRuns: ["at least 1", (value) => typeof value === "number" && value >= 1],
   seed: ["an integer", Number.isInteger],
   timeoutMs: POSITIVE,
@@ -117,6 +123,8 @@ export function checkSweepOptions<Subject extends SweepSubject, Result>(
   options: SweepOptions<Subject, Result>,
 ): void {
   checkOptions(options, CHECKS, "sweep faults");
+  const { deviations = {} } = options;
+  readDeviations(deviations, Object.keys(deviations), "sweep faults");
   if (!options.setup || !options.run) {
     throw new TypeError("Cannot sweep faults: give both setup and run");
   }

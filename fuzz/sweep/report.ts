@@ -49,11 +49,11 @@ export interface SweepReport {
    * which the script or cassette may have had no fitting answer.
    */
   strayed: number;
-  /** The failures that `known` does not list, the smallest case first. */
+  /** The failures that `deviations` does not list, the smallest case first. */
   failures: SweepFailure[];
   /** The failures that it does list. */
-  known: SweepFailure[];
-  /** The entries of `known` whose cases all ran, and none failed so. */
+  deviated: SweepFailure[];
+  /** The keys of `deviations` whose cases all ran, and none failed so. */
   stale: string[];
 }
 
@@ -110,12 +110,12 @@ export function formatReport(report: SweepReport, note: string): string {
       indent(smallest.message),
       `rerun it: only: "${smallest.case.id}"`,
       `cases: ${listCases(group)}`,
-      `tolerate them: known: [${toPatterns(group).join(", ")}]`,
+      `tolerate them: deviations: { ${toPatterns(group).join(", ")} }`,
     ];
     return `${kind}: ${group.length} ${heading}\n${indent(details.join("\n"))}`;
   });
   const fixed = stale.map((entry) =>
-    `No run failed as "${entry}" says: remove it from known`
+    `No run failed as "${entry}" says: remove it from the deviations`
   );
   const summary = `The agent failed under ${failed} of ${runs} faults${note}`;
   return printable([summary, ...groups, ...fixed].join("\n\n"));
@@ -129,7 +129,7 @@ function listCases(group: readonly SweepFailure[]): string {
 
 function toPatterns(group: readonly SweepFailure[]): string[] {
   const patterns = group.map(({ kind, case: { id } }) =>
-    `"${kind} ${id.replace(/@.*/, "@*")}"`
+    `"${kind} ${id.replace(/@.*/, "@*")}": "why"`
   );
   return [...new Set(patterns)];
 }

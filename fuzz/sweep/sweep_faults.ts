@@ -89,7 +89,8 @@ async function sweep<Subject extends SweepSubject, Result>(
   given: SweepOptions<Subject, Result>,
   strays: StrayErrors,
 ): Promise<SweepReport> {
-  const { known = [], maxRuns = 2000, seed = 0, clock = systemClock } = given;
+  const known = Object.keys(given.deviations ?? {});
+  const { maxRuns = 2000, seed = 0, clock = systemClock } = given;
   const options = { ...given, timeoutMs: given.timeoutMs ?? CLEAN_TIMEOUT_MS };
   const baseline = known.map(wildcard);
   const isKnown = (kind: string, id: string) =>
@@ -150,7 +151,7 @@ async function sweep<Subject extends SweepSubject, Result>(
     runs: done.size,
     ...counts,
     failures,
-    known: found.filter((it) => isKnown(it.kind, it.case.id)),
+    deviated: found.filter((it) => isKnown(it.kind, it.case.id)),
     stale: findStale(known, found, skipped.filter((id) => !ran.has(id))),
   };
   if (failures.length + report.stale.length === 0) return report;

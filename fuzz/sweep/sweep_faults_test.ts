@@ -30,7 +30,7 @@ Deno.test("sweepFaults() tries every fault at every point", async () => {
     rejected: 18,
     strayed: 0,
     failures: [],
-    known: [],
+    deviated: [],
     stale: [],
   });
 });
@@ -50,21 +50,21 @@ Deno.test("the report gives the smallest case, and the options that it prints wo
   assert.deepEqual(await findings({ setup, run: lenient, only: "1:refuse" }), [
     "wrongResult 1:refuse",
   ]);
-  const known = JSON.parse(error.message.match(/known: (.*)/)[1]);
+  const deviations = JSON.parse(error.message.match(/deviations: (.*)/)[1]);
   assert.equal(
-    (await sweepFaults({ setup, run: lenient, known })).known.length,
+    (await sweepFaults({ setup, run: lenient, deviations })).deviated.length,
     18,
   );
 });
 
 Deno.test("a known failure that is gone fails, unless its case was left out", async () => {
-  const known = ["leak 1:cut@*"];
+  const deviations = { "leak 1:cut@*": "the SDK keeps the body" };
   await assert.rejects(
-    sweepFaults({ setup, run, known }),
+    sweepFaults({ setup, run, deviations }),
     /"leak 1:cut@\*" says: remove/,
   );
   assert.deepEqual(
-    (await sweepFaults({ setup, run, known, only: "1:429" })).stale,
+    (await sweepFaults({ setup, run, deviations, only: "1:429" })).stale,
     [],
   );
 });
@@ -333,7 +333,7 @@ Deno.test("a clean run that proves nothing is refused", async () => {
     setup,
     run: leaky,
     only: "1:refuse",
-    known: ["leak clean"],
+    deviations: { "leak clean": "it never reads" },
   });
 });
 
@@ -343,7 +343,8 @@ Deno.test("mistaken options are refused", async () => {
       [{ run: undefined }, /give both setup and run/],
       [{ setup: () => ({}) }, /an object with fetch and close/],
       [{ budget: 3 }, /no option "budget"/],
-      [{ known: ["1:cut"] }, /a space and a case/],
+      [{ deviations: { "1:cut": "why" } }, /a space and a case/],
+      [{ deviations: { "leak 1:cut": " " } }, /needs a reason/],
       [{ timeoutMs: 0 }, /above 0/],
       [{ faults: ["streamError"] }, /none of the faults applies/],
       [{ only: "2:429" }, /no case "2:429"/],

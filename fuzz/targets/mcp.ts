@@ -10,6 +10,7 @@ import type { McpScript } from "../../mcp/fake/script.ts";
 import { matchTemplate } from "../../mcp/fake/uri_template.ts";
 import { findHeaderMismatch, mirrorHeaders } from "../../mcp/rpc/headers.ts";
 import { isRequest, parseFrame } from "../../mcp/rpc/message.ts";
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import { readFrame } from "../../mcp/transcript/messages.ts";
 import { loadTranscript } from "../../mcp/transcript/transcript_file.ts";
 import { mcpValidator } from "../../mcp/validate/validator.ts";
@@ -32,7 +33,7 @@ async function serve(session: string, script: McpScript): Promise<string[]> {
   const server = fakeMcpServer(script);
   const said: string[] = [];
   const client = { send: (frame: string) => said.push(frame), close() {} };
-  const peer = server.connect(client, "stdio");
+  const peer = rawServer(server)(client, "stdio");
   for (const frame of session.split("\n")) {
     if (senderOf(frame) === "server") continue;
     peer.send(frame);

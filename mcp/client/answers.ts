@@ -1,6 +1,6 @@
 import { asObject, type JsonObject } from "../../wire/json.ts";
 import { CODES, RpcError } from "../rpc/message.ts";
-import { type RevisionName, REVISIONS } from "../rpc/revisions.ts";
+import { type McpRevision, REVISIONS } from "../rpc/revisions.ts";
 import type { McpClientOptions, McpResponder } from "./options.ts";
 
 /** Answers what a server asks, by request or as input, from a test's options. */
@@ -14,7 +14,7 @@ export class Answers {
   }
 
   /** What the client declares in a revision. */
-  capabilities(revision: RevisionName): JsonObject {
+  capabilities(revision: McpRevision): JsonObject {
     const { elicit, sample, roots, capabilities } = this.#options;
     const { stateless, elicitation } = REVISIONS[revision];
     const modes = revision >= "2025-11-25" ? { form: {}, url: {} } : {};

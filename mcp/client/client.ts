@@ -2,7 +2,7 @@ import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
 import { checkOptions } from "../../wire/check_options.ts";
 import { headerParameters } from "../rpc/headers.ts";
 import { CODES } from "../rpc/message.ts";
-import type { RevisionName } from "../rpc/revisions.ts";
+import type { McpRevision } from "../rpc/revisions.ts";
 import type { McpViolation } from "../validate/violation.ts";
 import { nextNotice } from "./next_notice.ts";
 import {
@@ -13,12 +13,12 @@ import {
 import { paginate } from "./paginate.ts";
 import type {
   McpCallResult,
-  McpChanges,
   McpListedTool,
   McpLogLevel,
-  McpNotice,
+  McpNotification,
   McpObject,
   McpSubscription,
+  McpSubscriptionFilter,
 } from "./protocol.ts";
 import { call, openSession, type Session, setLogLevel } from "./session.ts";
 import { subscribe } from "./subscribe.ts";
@@ -33,7 +33,7 @@ const CONNECT = "connect to the MCP server";
  */
 export interface McpClient extends AsyncDisposable {
   /** The revision that was agreed. */
-  readonly revision: RevisionName;
+  readonly revision: McpRevision;
   /** What the server declared. */
   readonly capabilities: McpObject;
   /** The server's name and version, if it gave them. */
@@ -41,7 +41,7 @@ export interface McpClient extends AsyncDisposable {
   /** The server's advice to the model, if it gave any. */
   readonly instructions?: string;
   /** Every notification so far, in order. */
-  readonly notifications: readonly McpNotice[];
+  readonly notifications: readonly McpNotification[];
   /** Every violation so far, allowed ones too. */
   readonly violations: readonly McpViolation[];
   /** The tools on all pages. Their output schemas are enforced from then on. */
@@ -74,7 +74,7 @@ export interface McpClient extends AsyncDisposable {
   setRoots(roots: readonly (string | McpObject)[]): void;
   /** Asks to be told of changes, and resolves once the server has agreed. */
   subscribe(
-    changes: McpChanges,
+    changes: McpSubscriptionFilter,
     options?: McpRequestOptions,
   ): Promise<McpSubscription>;
   /**

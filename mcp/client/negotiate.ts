@@ -6,7 +6,7 @@ import {
   lookUp,
 } from "../../wire/json.ts";
 import { CODES, RpcError } from "../rpc/message.ts";
-import { META, type RevisionName, REVISIONS } from "../rpc/revisions.ts";
+import { type McpRevision, META, REVISIONS } from "../rpc/revisions.ts";
 import { quote } from "../validate/quote.ts";
 import { McpViolationError } from "../validate/violation.ts";
 import type { Answers } from "./answers.ts";
@@ -16,7 +16,7 @@ import { type McpClientOptions, TIMEOUT_MS } from "./options.ts";
 /** What a client and a server agreed on. */
 export interface Agreement {
   connection: Connection;
-  revision: RevisionName;
+  revision: McpRevision;
   capabilities: JsonObject;
   serverInfo?: JsonObject;
   instructions?: string;
@@ -123,7 +123,7 @@ async function initialize(
 
 function agree(
   connection: Connection,
-  revision: RevisionName,
+  revision: McpRevision,
   result: JsonObject,
 ): Agreement {
   return {

@@ -6,7 +6,7 @@ import {
   type OptionChecks,
 } from "../../wire/check_options.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
-import { REVISION_NAMES, type RevisionName } from "../rpc/revisions.ts";
+import { type McpRevision, REVISION_NAMES } from "../rpc/revisions.ts";
 import type { McpSide } from "../validate/inventory.ts";
 import { LEVELS } from "../validate/streams.ts";
 import {
@@ -27,7 +27,7 @@ export type McpResponder<T = McpObject> =
 /** Options for {@linkcode mcpClient}. */
 export interface McpClientOptions {
   /** The revision to insist on. @default the newest that the server speaks */
-  revision?: RevisionName;
+  revision?: McpRevision;
   /** Answers elicitation. Fields that an accepted form omits get its defaults. */
   elicit?: McpResponder;
   /** Answers sampling. A string is the text of the model's reply. */
@@ -41,7 +41,7 @@ export interface McpClientOptions {
   /** Asks for log messages from this level up. */
   logLevel?: McpLogLevel;
   /** Rules whose violations are listed but fail nothing. @default [] */
-  allow?: readonly McpRule[] | "all";
+  disableRules?: readonly McpRule[] | "all";
   /** How long the server may take over a request. @default 30000 */
   timeoutMs?: number;
   /** The most pages that one list may have. @default 1000 */
@@ -98,7 +98,7 @@ export const CLIENT_CHECKS: OptionChecks = {
   capabilities: ofType("object"),
   clientInfo: ofType("object"),
   logLevel: oneOf(...LEVELS),
-  allow: [`"all" or ${RULE_LIST}`, (v) => v === "all" || isRuleList(v)],
+  disableRules: [`"all" or ${RULE_LIST}`, (v) => v === "all" || isRuleList(v)],
   timeoutMs: POSITIVE,
   maxPages: POSITIVE,
   maxLineBytes: POSITIVE,
@@ -114,9 +114,11 @@ export const CLIENT_CHECKS: OptionChecks = {
 /** Those of some violations that the options do not allow. */
 export function disallowed(
   found: readonly McpViolation[],
-  { allow = [] }: McpClientOptions,
+  { disableRules = [] }: McpClientOptions,
 ): McpViolation[] {
-  return allow === "all" ? [] : found.filter((v) => !allow.includes(v.rule));
+  return disableRules === "all"
+    ? []
+    : found.filter((v) => !disableRules.includes(v.rule));
 }
 
 function areHeaders(value: unknown): boolean {

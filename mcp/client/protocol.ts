@@ -29,7 +29,7 @@ export interface McpCallResult extends McpObject {
 }
 
 /** A notification from the server. */
-export interface McpNotice {
+export interface McpNotification {
   /** Such as `notifications/message`. */
   method: string;
   /** Its parameters, or an empty object. */
@@ -37,7 +37,7 @@ export interface McpNotice {
 }
 
 /** The changes to be told of. */
-export interface McpChanges {
+export interface McpSubscriptionFilter {
   /** To the list of tools. */
   toolsListChanged?: boolean;
   /** To the list of prompts. */
@@ -51,7 +51,7 @@ export interface McpChanges {
 /** Changes that the server has agreed to tell of. */
 export interface McpSubscription extends AsyncDisposable {
   /** Those of the changes asked for that it agreed to. */
-  readonly agreed: McpChanges;
+  readonly agreed: McpSubscriptionFilter;
   /** Unsubscribes. Twice is safe. */
   close(): Promise<void>;
 }

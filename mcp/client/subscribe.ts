@@ -1,13 +1,13 @@
 import { ASYNC_DISPOSE } from "../../runtime/dispose.ts";
 import { declares } from "../validate/inventory.ts";
 import type { McpRequestOptions } from "./options.ts";
-import type { McpChanges, McpSubscription } from "./protocol.ts";
+import type { McpSubscription, McpSubscriptionFilter } from "./protocol.ts";
 import { call, type Session } from "./session.ts";
 
 /** Subscribes in the revision's way, and resolves once the server agreed. */
 export async function subscribe(
   session: Session,
-  changes: McpChanges,
+  changes: McpSubscriptionFilter,
   options: McpRequestOptions,
 ): Promise<McpSubscription> {
   const [agreed, end] = await (session.meta ? listen : subscribeToEach)(
@@ -21,11 +21,11 @@ export async function subscribe(
   return { agreed, close, [ASYNC_DISPOSE]: close } as McpSubscription;
 }
 
-type Opened = [agreed: McpChanges, end: () => Promise<void>];
+type Opened = [agreed: McpSubscriptionFilter, end: () => Promise<void>];
 
 function listen(
   session: Session,
-  changes: McpChanges,
+  changes: McpSubscriptionFilter,
   { signal, ...options }: McpRequestOptions,
 ): Promise<Opened> {
   const stream = new AbortController();
@@ -50,10 +50,10 @@ function listen(
 /** Before 2026-07-28, changes to lists come unasked if they come at all. */
 async function subscribeToEach(
   session: Session,
-  changes: McpChanges,
+  changes: McpSubscriptionFilter,
   options: McpRequestOptions,
 ): Promise<Opened> {
-  const agreed: McpChanges = {};
+  const agreed: McpSubscriptionFilter = {};
   for (const list of ["tools", "prompts", "resources"] as const) {
     const field = `${list}ListChanged` as const;
     const offered = declares(session.capabilities, `${list}.listChanged`);

@@ -2,6 +2,7 @@ import type { Redactor } from "../../cassette/redact/redactor.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import { httpServer } from "../rpc/http_server.ts";
 import type { Server, TransportName } from "../rpc/peer.ts";
+import { RAW_SERVER } from "../rpc/raw_server.ts";
 import { attachedServer, type McpTransport } from "../rpc/sdk_transport.ts";
 import { stdioServer } from "../rpc/stdio.ts";
 import { redactorFor } from "./credentials.ts";
@@ -66,13 +67,8 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
     const url = String(target);
     if (/^https?:\/\//i.test(url) && URL.canParse(url)) return http(url);
   }
-  if (has("connect")) {
-    // A fake or a replay gives raw frames, so that its faults arrive unrepaired.
-    const own = has("transport") && has("listen");
-    return memory(
-      own ? given.connect : attachedServer((t) => given.connect(t)),
-    );
-  }
+  if (RAW_SERVER in given) return memory(given[RAW_SERVER]);
+  if (has("connect")) return memory(attachedServer((t) => given.connect(t)));
   if (has("start") && has("send")) return memory(overTransport(given));
   if (has("fetch") || typeof target === "function") {
     // A Request suits both a `fetch` and a handler.

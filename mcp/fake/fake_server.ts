@@ -3,12 +3,14 @@ import { checkFields } from "../../fakes/check_fields.ts";
 import { indent, listSome } from "../../fakes/explain.ts";
 import { maskText } from "../../fakes/mask.ts";
 import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
+import type { ListenOptions } from "../../wire/address.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import type { JsonObject } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import type { Server } from "../rpc/peer.ts";
+import { type HasRawServer, RAW_SERVER } from "../rpc/raw_server.ts";
 import { type McpTransport, sdkTransport } from "../rpc/sdk_transport.ts";
-import { type McpListenOptions, serveHttp } from "../rpc/serve_http.ts";
+import { serveHttp } from "../rpc/serve_http.ts";
 import { serveStdio } from "../rpc/stdio.ts";
 import { checkScript } from "./check_script.ts";
 import { Connection } from "./connection.ts";
@@ -24,8 +26,6 @@ import { ServerState } from "./server_state.ts";
 export interface FakeMcpServer extends AsyncDisposable {
   /** Streamable HTTP in this process, at any URL. */
   readonly fetch: Fetch;
-  /** Opens a connection of raw frames, as the test client does. */
-  readonly connect: Server;
   /** Every request so far, in order of arrival, refused ones too. */
   readonly requests: readonly McpReceivedRequest[];
   /** Every notification from a client so far. */
@@ -33,7 +33,7 @@ export interface FakeMcpServer extends AsyncDisposable {
   /** A new transport for a client of the official SDK, in this process. */
   transport(): McpTransport;
   /** Listens on loopback until it is closed, and gives the endpoint's URL. */
-  listen(options?: McpListenOptions): Promise<{ url: string }>;
+  listen(options?: ListenOptions): Promise<{ url: string }>;
   /** Serves on this process's stdio until the input ends. Rejects on a `crash`. */
   serveStdio(): Promise<void>;
   /** Replaces the lists that are given, and tells the clients that follow them. */
@@ -125,9 +125,9 @@ export function fakeMcpServer(
     );
   }
 
-  return {
+  const server: FakeMcpServer & HasRawServer = {
     fetch: http.fetch,
-    connect,
+    [RAW_SERVER]: connect,
     requests: state.requests,
     notifications: state.notifications,
     transport: () => sdkTransport(connect),
@@ -141,6 +141,7 @@ export function fakeMcpServer(
     close,
     [ASYNC_DISPOSE]: () => dispose(close),
   };
+  return server;
 }
 
 function maskLine(problem: string): string {

@@ -1,7 +1,7 @@
 import type { ToolContext } from "../../fakes/tools/tool_run.ts";
 import type { Clock } from "../../runtime/clock.ts";
 import type { Json, JsonObject } from "../../wire/json.ts";
-import type { RevisionName } from "../rpc/revisions.ts";
+import type { McpRevision } from "../rpc/revisions.ts";
 
 /** How severe a log message is, least first. */
 export type McpLogLevel =
@@ -21,7 +21,7 @@ export interface McpContext extends ToolContext {
   /** Aborts when the client cancels or the connection ends. */
   signal: AbortSignal;
   /** The revision in use. */
-  revision: RevisionName;
+  revision: McpRevision;
   /** What the client declared that it can do. */
   clientCapabilities: JsonObject;
   /** The request's `_meta`. */
@@ -205,7 +205,7 @@ export interface McpScript extends McpLists {
   /** What it tells a model about itself. */
   instructions?: string;
   /** The revisions that it speaks. @default all four */
-  revisions?: readonly RevisionName[];
+  revisions?: readonly McpRevision[];
   /** Capabilities to declare besides those of its lists; `false` removes one. */
   capabilities?: JsonObject;
   /** How many items a page holds. @default all of them */
@@ -247,7 +247,7 @@ export interface McpReceivedRequest {
   /** The text that it came in. */
   frame: string;
   /** The revision that it was served in, if one was agreed. */
-  revision?: RevisionName;
+  revision?: McpRevision;
   /** How it has ended, so far. */
   outcome: McpOutcome;
   /** The result that it got. */

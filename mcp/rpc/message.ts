@@ -70,7 +70,7 @@ export class RpcError extends Error {
   }
 
   /** The `error` of a response. */
-  toJSON(): ErrorObject {
+  toJSON(): { code: number; message: string; data?: Json } {
     return { code: this.code, message: this.message, data: this.data };
   }
 }

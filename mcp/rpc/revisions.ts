@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from "../../wire/json.ts";
 
 /** A revision of MCP, by its protocol version. */
-export type RevisionName =
+export type McpRevision =
   | "2026-07-28"
   | "2025-11-25"
   | "2025-06-18"
@@ -9,7 +9,7 @@ export type RevisionName =
 
 /** How a revision works. */
 export interface Revision {
-  name: RevisionName;
+  name: McpRevision;
   /**
    * Whether each request stands alone: there is no `initialize` or session,
    * headers mirror the body, and a server asks by answering `input_required`.
@@ -34,7 +34,7 @@ const SESSIONS = {
 };
 
 /** The revisions, newest first. */
-export const REVISIONS: Readonly<Record<RevisionName, Revision>> = {
+export const REVISIONS: Readonly<Record<McpRevision, Revision>> = {
   "2026-07-28": { ...SESSIONS, name: "2026-07-28", stateless: true },
   "2025-11-25": { ...SESSIONS, name: "2025-11-25" },
   "2025-06-18": { ...SESSIONS, name: "2025-06-18" },
@@ -49,7 +49,7 @@ export const REVISIONS: Readonly<Record<RevisionName, Revision>> = {
 };
 
 /** Their names, newest first. */
-export const REVISION_NAMES = Object.keys(REVISIONS) as RevisionName[];
+export const REVISION_NAMES = Object.keys(REVISIONS) as McpRevision[];
 
 /** The keys of `_meta` that the protocol reserves. */
 export const META = {

@@ -1,4 +1,5 @@
 import { listen, type Listener, type Refusal } from "../../runtime/listen.ts";
+import type { ListenOptions } from "../../wire/address.ts";
 import { toBytes } from "../../wire/bytes.ts";
 import {
   type Fetch,
@@ -15,20 +16,12 @@ export interface ServeHttpOptions {
   onRefusal?: (refusal: Refusal) => void;
 }
 
-/** Where an MCP server is to listen. */
-export interface McpListenOptions {
-  /** The port on 127.0.0.1. @default a free one */
-  port?: number;
-  /** The largest request body; a larger one gets a 413. @default 256 MiB */
-  maxBodyBytes?: number;
-}
-
 /** A server on Streamable HTTP. */
 export interface HttpService {
   /** Answers in this process, at any URL. */
   fetch: Fetch;
   /** Listens on loopback, and gives the endpoint's URL, which ends in `/mcp`. */
-  listen(options?: McpListenOptions): Promise<{ url: string }>;
+  listen(options?: ListenOptions): Promise<{ url: string }>;
   /** Ends every connection and stops listening. Twice is safe. */
   close(): Promise<void>;
 }

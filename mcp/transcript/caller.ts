@@ -17,7 +17,7 @@ import { Tap, TrafficLog } from "./traffic_log.ts";
 import type { Upstream } from "./upstream.ts";
 
 /** How long to bear with a live server. */
-export interface McpPatience {
+export interface McpLimits {
   /** How long each request may take. @default 30000 */
   timeoutMs?: number;
   /** The most pages that a list may have. @default 1000 */
@@ -28,8 +28,8 @@ export interface McpPatience {
   clock?: Clock;
 }
 
-/** What each field of {@linkcode McpPatience} must be. */
-export const PATIENCE_CHECKS: OptionChecks = {
+/** What each field of {@linkcode McpLimits} must be. */
+export const LIMIT_CHECKS: OptionChecks = {
   timeoutMs: POSITIVE,
   maxPages: POSITIVE,
   signal: ofType("object"),
@@ -45,7 +45,7 @@ export class InvalidFrameError extends Error {}
 /** Sends a live server one request at a time, and logs what passes. */
 export class Caller {
   readonly log: TrafficLog = new TrafficLog();
-  readonly patience: Required<Omit<McpPatience, "signal">> & McpPatience;
+  readonly patience: Required<Omit<McpLimits, "signal">> & McpLimits;
   readonly #tap = new Tap(this.log);
   readonly #server: Peer;
   #nextId = 1;
@@ -56,7 +56,7 @@ export class Caller {
   constructor(
     { server, redactor }: Upstream,
     { timeoutMs = 30_000, maxPages = 1000, clock = systemClock, signal }:
-      McpPatience,
+      McpLimits,
     answer: (request: RpcData) => RpcData | undefined = () => undefined,
   ) {
     this.patience = { timeoutMs, maxPages, clock, signal };

@@ -1,8 +1,8 @@
 import { fileVersion, toPath } from "../../runtime/read_text.ts";
 import { checkOptions, oneOf } from "../../wire/check_options.ts";
 import type { McpTarget } from "../client/target.ts";
-import { REVISION_NAMES, type RevisionName } from "../rpc/revisions.ts";
-import { failureOf, type McpPatience, PATIENCE_CHECKS } from "./caller.ts";
+import { type McpRevision, REVISION_NAMES } from "../rpc/revisions.ts";
+import { failureOf, LIMIT_CHECKS, type McpLimits } from "./caller.ts";
 import { captureSessions } from "./capture_sessions.ts";
 import {
   describeSource,
@@ -14,12 +14,12 @@ import { loadTranscript, writeTranscript } from "./transcript_file.ts";
 import { LIVE_CHECKS, type McpLiveOptions, openUpstream } from "./upstream.ts";
 
 /** Options for {@linkcode captureMcp}. */
-export interface CaptureMcpOptions extends McpLiveOptions, McpPatience {
+export interface CaptureMcpOptions extends McpLiveOptions, McpLimits {
   /**
    * The one revision to speak.
    * @default 2026-07-28 and the newest before it, as far as the server has them
    */
-  revision?: RevisionName;
+  revision?: McpRevision;
   /** What the file says about the server. */
   source?: TranscriptSource;
 }
@@ -48,7 +48,7 @@ export async function captureMcp(
     revision: oneOf(...REVISION_NAMES),
     ...LIVE_CHECKS,
     source: SOURCE_CHECKS,
-    ...PATIENCE_CHECKS,
+    ...LIMIT_CHECKS,
   }, action);
   const upstream = openUpstream(server, options);
   const version = fileVersion(path);

@@ -7,8 +7,8 @@ import { toData, toPlain } from "../../wire/exact_json.ts";
 import { preview } from "../../wire/printable.ts";
 import { CLIENT_INFO } from "../client/negotiate.ts";
 import { CODES } from "../rpc/message.ts";
-import { META, REVISION_NAMES, type RevisionName } from "../rpc/revisions.ts";
-import { Caller, InvalidFrameError, type McpPatience } from "./caller.ts";
+import { type McpRevision, META, REVISION_NAMES } from "../rpc/revisions.ts";
+import { Caller, InvalidFrameError, type McpLimits } from "./caller.ts";
 import { INVENTORIES, readPages } from "./inventories.ts";
 import { at, DISCOVER, INITIALIZE, INITIALIZED } from "./messages.ts";
 import { redactMessage } from "./redact.ts";
@@ -40,7 +40,7 @@ const PROBE_MS = 5000;
  */
 export async function captureSessions(
   upstream: Upstream,
-  options: McpPatience & { revision?: RevisionName },
+  options: McpLimits & { revision?: McpRevision },
 ): Promise<CapturedSession[]> {
   const { revision, signal, clock = systemClock } = options;
   const sessions: CapturedSession[] = [];

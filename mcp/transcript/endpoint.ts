@@ -1,20 +1,20 @@
 import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
 import type { Refusal } from "../../runtime/listen.ts";
+import type { ListenOptions } from "../../wire/address.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import type { Peer, Server } from "../rpc/peer.ts";
+import { type HasRawServer, RAW_SERVER } from "../rpc/raw_server.ts";
 import { type McpTransport, sdkTransport } from "../rpc/sdk_transport.ts";
-import { type McpListenOptions, serveHttp } from "../rpc/serve_http.ts";
+import { serveHttp } from "../rpc/serve_http.ts";
 
 /** The ways in which a client reaches a replay or a recorder. */
 export interface McpEndpoint extends AsyncDisposable {
   /** Streamable HTTP in this process, at any URL. */
   readonly fetch: Fetch;
-  /** Opens a connection of raw frames, as the test client does. */
-  readonly connect: Server;
   /** A new transport for a client of the official SDK, in this process. */
   transport(): McpTransport;
   /** Listens on loopback until it is closed, and gives the endpoint's URL. */
-  listen(options?: McpListenOptions): Promise<{ url: string }>;
+  listen(options?: ListenOptions): Promise<{ url: string }>;
   /**
    * Ends every connection; then a replay verifies, and a recorder saves.
    * Disposal calls it. Only the first call throws.
@@ -56,9 +56,9 @@ export function offer(
   return {
     fetch: http.fetch,
     listen: http.listen,
-    connect,
+    [RAW_SERVER]: connect,
     transport: () => sdkTransport(connect),
     close,
     [ASYNC_DISPOSE as typeof Symbol.asyncDispose]: () => dispose(close),
-  } as McpEndpoint;
+  } as McpEndpoint & HasRawServer;
 }

@@ -14,7 +14,7 @@ import { type Entry, Playlist } from "./playlist.ts";
 import { redactMessage } from "./redact.ts";
 import {
   TranscriptError,
-  type TranscriptErrorReason,
+  type TranscriptErrorKind,
 } from "./transcript_error.ts";
 
 /** A request or notification that a replay received. */
@@ -120,7 +120,7 @@ export class Player {
       const more = this.#problemCount - this.#problems.length;
       const message = this.#problems.map(({ message }) => message)
         .concat(more > 0 ? `And ${more} more` : []).join("\n\n");
-      throw new TranscriptError(first.reason, this.#path, message);
+      throw new TranscriptError(first.kind, this.#path, message);
     }
     if (allowUnplayed) return;
     const [waiting] = this.unfinished;
@@ -147,13 +147,13 @@ export class Player {
   }
 
   #fail(
-    reason: TranscriptErrorReason,
+    kind: TranscriptErrorKind,
     what: string,
     cause: string,
   ): TranscriptError {
     const message = `Cannot replay ${what} from "${this.#path}": ${cause}`;
     const error = new TranscriptError(
-      reason,
+      kind,
       this.#path,
       this.#matcher.redactor.text(message),
     );

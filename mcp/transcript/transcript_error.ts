@@ -1,7 +1,7 @@
 import { printable } from "../../wire/printable.ts";
 
 /** Why a transcript failed a test. */
-export type TranscriptErrorReason =
+export type TranscriptErrorKind =
   /** A request, or a reply to the server, matches nothing recorded. */
   | "mismatch"
   /** A request matches only interactions that have already played. */
@@ -18,14 +18,14 @@ export class TranscriptError extends Error {
   /** Always `"TranscriptError"`. */
   override readonly name = "TranscriptError";
   /** What kind of disagreement it is. */
-  readonly reason: TranscriptErrorReason;
+  readonly kind: TranscriptErrorKind;
   /** The transcript's path. */
   readonly path: string;
 
   /** Creates the error. Control characters in the message are escaped. */
-  constructor(reason: TranscriptErrorReason, path: string, message: string) {
+  constructor(kind: TranscriptErrorKind, path: string, message: string) {
     super(printable(message));
-    this.reason = reason;
+    this.kind = kind;
     this.path = path;
   }
 }

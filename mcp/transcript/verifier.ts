@@ -5,7 +5,7 @@ import type {
 } from "../../cassette/format/transcript.ts";
 import type { Data } from "../../wire/exact_json.ts";
 import { asArray, type JsonObject, lookUp } from "../../wire/json.ts";
-import { Caller, type McpPatience } from "./caller.ts";
+import { Caller, type McpLimits } from "./caller.ts";
 import {
   type Change,
   compareItems,
@@ -35,7 +35,7 @@ const POLL_MS = 200;
 export class Verifier {
   readonly #upstream: Upstream;
   readonly #matcher: Matcher;
-  readonly #patience: McpPatience;
+  readonly #patience: McpLimits;
   readonly #handles = new Map<Data | undefined, Data>();
   /** The recorded requests of the server that have not been asked again. */
   readonly #questions: ServerEvent[];
@@ -48,7 +48,7 @@ export class Verifier {
     interactions: readonly McpInteraction[],
     upstream: Upstream,
     matcher: Matcher,
-    patience: McpPatience,
+    patience: McpLimits,
   ) {
     this.#upstream = upstream;
     this.#matcher = matcher;

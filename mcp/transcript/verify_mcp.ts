@@ -5,7 +5,7 @@ import { checkOptions, listOf, ofType } from "../../wire/check_options.ts";
 import { stringifyExact } from "../../wire/exact_json.ts";
 import { type Json, lookUp } from "../../wire/json.ts";
 import type { McpTarget } from "../client/target.ts";
-import { failureOf, type McpPatience, PATIENCE_CHECKS } from "./caller.ts";
+import { failureOf, LIMIT_CHECKS, type McpLimits } from "./caller.ts";
 import { INVENTORIES } from "./inventories.ts";
 import { Matcher } from "./matcher.ts";
 import {
@@ -21,7 +21,7 @@ import { LIVE_CHECKS, type McpLiveOptions, openUpstream } from "./upstream.ts";
 import { isWorking, Verifier } from "./verifier.ts";
 
 /** Options for {@linkcode verifyMcp}. */
-export interface VerifyMcpOptions extends McpLiveOptions, McpPatience {
+export interface VerifyMcpOptions extends McpLiveOptions, McpLimits {
   /** JSON paths in a response that may differ, such as `result.content[*].text`. */
   ignorePaths?: string[];
   /** Whether to send only the handshake and the lists, and call no tool. @default false */
@@ -73,7 +73,7 @@ export async function verifyMcp(
     ignorePaths: listOf(ofType("string")),
     listsOnly: ofType("boolean"),
     ...LIVE_CHECKS,
-    ...PATIENCE_CHECKS,
+    ...LIMIT_CHECKS,
   }, action);
   const { interactions, inventory } = requireTranscript(path);
   const upstream = openUpstream(server, options);

@@ -17,10 +17,10 @@ import {
   type RpcRequest,
 } from "../rpc/message.ts";
 import {
+  type McpRevision,
   META,
   metaOf,
   type Revision,
-  type RevisionName,
   REVISIONS,
 } from "../rpc/revisions.ts";
 import { findEnvelopeFlaw } from "./envelope.ts";
@@ -62,7 +62,7 @@ export class Checker {
   };
 
   /** @param revision The one in force until the frames name another. */
-  constructor(revision: RevisionName = "2025-11-25") {
+  constructor(revision: McpRevision = "2025-11-25") {
     this.#revision = REVISIONS[revision];
   }
 

@@ -1,5 +1,5 @@
 import { asObject, type JsonObject, lookUp } from "../../wire/json.ts";
-import type { RevisionName } from "../rpc/revisions.ts";
+import type { McpRevision } from "../rpc/revisions.ts";
 
 /** One end of an MCP connection. */
 export type McpSide = "client" | "server";
@@ -15,8 +15,8 @@ export interface MethodUse {
    * or an input, and the sender's for a notification.
    */
   needs?: string;
-  since?: RevisionName;
-  until?: RevisionName;
+  since?: McpRevision;
+  until?: McpRevision;
 }
 
 type Row = [method: string, needs?: string, span?: Partial<MethodUse>];
@@ -104,7 +104,7 @@ for (const use of INVENTORY) {
 }
 
 /** Whether a revision has a use. Their names sort by date. */
-export function isInRevision(use: MethodUse, revision: RevisionName): boolean {
+export function isInRevision(use: MethodUse, revision: McpRevision): boolean {
   return (use.since ?? revision) <= revision &&
     revision <= (use.until ?? revision);
 }

@@ -1,5 +1,5 @@
 import { asObject, type JsonObject } from "../../wire/json.ts";
-import type { RevisionName } from "../rpc/revisions.ts";
+import type { McpRevision } from "../rpc/revisions.ts";
 import { declares, type MethodUse } from "./inventory.ts";
 
 /** The capability that a message needs and that is not declared, if any. */
@@ -7,7 +7,7 @@ export function findMissingCapability(
   { method, needs }: MethodUse,
   params: JsonObject,
   capabilities: JsonObject,
-  revision: RevisionName,
+  revision: McpRevision,
 ): string | undefined {
   if (needs === undefined) return undefined;
   if (!declares(capabilities, needs)) return needs;

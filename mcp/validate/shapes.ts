@@ -4,7 +4,7 @@ import { z } from "zod";
 import { asNumber, asObject, childPath, lookUp } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
 import { CODES } from "../rpc/message.ts";
-import { META, type RevisionName, REVISIONS } from "../rpc/revisions.ts";
+import { type McpRevision, META, REVISIONS } from "../rpc/revisions.ts";
 import { quote } from "./quote.ts";
 import {
   anyObject,
@@ -42,10 +42,10 @@ export interface Shapes {
   error: Schema;
 }
 
-const built = new Map<RevisionName, Shapes>();
+const built = new Map<McpRevision, Shapes>();
 
 /** The shapes of a revision, built on first use. */
-export function shapesOf(revision: RevisionName): Shapes {
+export function shapesOf(revision: McpRevision): Shapes {
   if (!built.has(revision)) built.set(revision, build(revision));
   return built.get(revision)!;
 }
@@ -78,7 +78,7 @@ function wanted(issue: z.core.$ZodIssue): string {
   return issue.code === "too_big" ? `at most ${maximum}` : issue.message;
 }
 
-function build(revision: RevisionName): Shapes {
+function build(revision: McpRevision): Shapes {
   const { stateless } = REVISIONS[revision];
   const november = revision === "2025-11-25";
   const words = vocabularyOf(revision);

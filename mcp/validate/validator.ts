@@ -1,12 +1,12 @@
 import { checkOptions, oneOf } from "../../wire/check_options.ts";
-import { REVISION_NAMES, type RevisionName } from "../rpc/revisions.ts";
+import { type McpRevision, REVISION_NAMES } from "../rpc/revisions.ts";
 import type { McpSide } from "./inventory.ts";
 import type { McpViolation } from "./violation.ts";
 
 /** Options for {@linkcode mcpValidator}. */
 export interface McpValidatorOptions {
   /** The revision, until the frames name one. @default "2025-11-25" */
-  revision?: RevisionName;
+  revision?: McpRevision;
 }
 
 /** Judges the frames of one connection. */

@@ -6,7 +6,7 @@
 import * as core from "@modelcontextprotocol/core";
 import { z } from "zod";
 import { asObject, isObject } from "../../wire/json.ts";
-import { META, type RevisionName } from "../rpc/revisions.ts";
+import { type McpRevision, META } from "../rpc/revisions.ts";
 
 export type Schema = z.ZodType;
 export type Fields = Record<string, Schema>;
@@ -73,7 +73,7 @@ export function tagged(cases: Record<string, [Fields, Fields]>): Schema {
 /** The parts of one revision. */
 export interface Vocabulary {
   /** The fields, in this revision or later. */
-  since<T>(revision: RevisionName, fields: T): T | undefined;
+  since<T>(revision: McpRevision, fields: T): T | undefined;
   implementation: Schema;
   resultMeta: Schema;
   tool: Schema;
@@ -90,7 +90,7 @@ export interface Vocabulary {
 }
 
 /** Builds the parts of a revision. */
-export function vocabularyOf(revision: RevisionName): Vocabulary {
+export function vocabularyOf(revision: McpRevision): Vocabulary {
   const since: Vocabulary["since"] = (first, fields) =>
     revision >= first ? fields : undefined;
   const stateless = revision >= "2026-07-28";

@@ -2,12 +2,8 @@
  * The test client as the framework runs it: the URL is the last argument, and
  * variables name the scenario. It prints "finished" if nothing was thrown.
  */
-import {
-  type McpClient,
-  mcpClient,
-  type McpRule,
-} from "../../mcp/client/mod.ts";
-import type { RevisionName } from "../../mcp/rpc/revisions.ts";
+import { type McpClient, mcpClient, type McpRule } from "@rehearse/kit/mcp";
+import type { McpRevision } from "../../mcp/rpc/revisions.ts";
 
 const setting = (name: string): string | undefined =>
   Deno.env.get(`MCP_CONFORMANCE_${name}`);
@@ -55,11 +51,11 @@ async function useEverything(client: McpClient): Promise<void> {
 
 try {
   await using client = await mcpClient(Deno.args.at(-1)!, {
-    revision: setting("PROTOCOL_VERSION") as RevisionName,
+    revision: setting("PROTOCOL_VERSION") as McpRevision,
     elicit: { action: "accept" },
     sample: "Hello",
     roots: [],
-    allow: BROKEN[setting("SCENARIO")!],
+    disableRules: BROKEN[setting("SCENARIO")!],
   });
   await (SCENARIOS[setting("SCENARIO")!] ?? useEverything)(client);
 } catch (error) {

@@ -1,4 +1,4 @@
-import type { CaseResult } from "../../tck/kit/mod.ts";
+import type { CaseResult } from "@rehearse/kit/tck";
 
 /** Each SDK's results, in the kit's order. */
 export type Results<Sdk extends string = string> = Record<Sdk, CaseResult[]>;

@@ -9,7 +9,7 @@ import type {
   AdapterReply,
   AdapterRequest,
   ProviderAdapter,
-} from "../../tck/provider/mod.ts";
+} from "@rehearse/kit/tck";
 import type { FinishReason, Part } from "../../wire/conversation.ts";
 import { encodeGemini, encodeMessages } from "./requests.ts";
 

@@ -1,4 +1,4 @@
-import type { CaseResult } from "../../tck/kit/mod.ts";
+import type { CaseResult } from "@rehearse/kit/tck";
 import type { Results } from "./confirm.ts";
 
 const MARKS = { passed: "✓", failed: "**✗**", deviated: "**✗**", skipped: "–" };

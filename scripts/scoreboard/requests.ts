@@ -1,5 +1,5 @@
 // Requests in the providers' own forms, which is what their SDKs take.
-import type { AdapterRequest } from "../../tck/provider/mod.ts";
+import type { AdapterRequest } from "@rehearse/kit/tck";
 import { type Part, textOf, type Turn } from "../../wire/conversation.ts";
 
 /** How a protocol spells each kind of part that it has. */

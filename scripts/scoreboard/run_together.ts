@@ -2,7 +2,7 @@ import {
   type CaseResult,
   type ContractCase,
   runCases,
-} from "../../tck/kit/mod.ts";
+} from "@rehearse/kit/tck";
 
 /** Runs cases a few at a time, since those that fail mostly do so by waiting. */
 export async function runTogether(

@@ -8,7 +8,7 @@ import {
   langChainHarness,
   type ProviderCapability,
   type ProviderHarness,
-} from "../../tck/provider/mod.ts";
+} from "@rehearse/kit/tck";
 import { anthropic, google, openai } from "./official_sdks.ts";
 
 // Named here, so that no variable in the environment changes a result.

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
-import { assertEnrolled } from "./mod.ts";
+import { assertEnrolled } from "@rehearse/kit/tck";
 
 function project(files) {
   const root = Deno.makeTempDirSync();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { buildCases } from "../../runtime/contract/cases.ts";
 import { checkHarness } from "./check_harness.ts";
-import { runCases } from "./mod.ts";
+import { runCases } from "@rehearse/kit/tck";
 
 const never = () => new Promise(() => {});
 const fail = (message) => () => Promise.reject(new Error(message));

@@ -45,10 +45,10 @@ const CHECKS = {
  * import assert from "node:assert/strict";
  * import { processCases } from "@rehearse/kit/tck";
  *
- * const cases = processCases("examples/python_client");
- * for (const { name, run } of cases) Deno.test(name, run);
+ * const [{ name, run }] = processCases("examples/python_client");
  *
- * assert.match(cases[0].name, /^examples\/python_client: /);
+ * assert.match(name, /^examples\/python_client: /);
+ * await run(); // or hand each name and run to a test runner
  * ```
  */
 export function processCases(

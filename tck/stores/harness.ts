@@ -1,5 +1,5 @@
 import type { ManualClock } from "../../fakes/manual_clock.ts";
-import type { RefusalKind } from "../../fakes/stores/store_error.ts";
+import type { StoreErrorKind } from "../../fakes/stores/store_error.ts";
 import type { ContractOptions } from "../../runtime/contract/cases.ts";
 
 /** What a harness is given to open a backend with. */
@@ -39,7 +39,7 @@ export interface StoreHarness<Store> extends ContractOptions {
    *
    * @default the error's `kind`
    */
-  classify?(error: unknown): RefusalKind | undefined;
+  classify?(error: unknown): StoreErrorKind | undefined;
   /** Chooses the generated sequences and the order of racers. @default 1 */
   seed?: number;
   /** How many sequences to generate, at least. @default 25 */

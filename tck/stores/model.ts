@@ -2,7 +2,7 @@
 export type StoreCall = readonly [method: string, ...args: unknown[]];
 
 /** What a model is given to work out one call. */
-export interface ModelStep<State> {
+export interface StoreModelStep<State> {
   /** The model's state, for the method to change. A refusal keeps changes. */
   state: State;
   /** The time, in milliseconds since 1970. */
@@ -17,7 +17,7 @@ export interface ModelStep<State> {
 }
 
 /** What a model is given to choose the next call of a sequence. */
-export interface ModelChoice<State> {
+export interface StoreModelChoice<State> {
   /** The state so far, to be left as it is. */
   state: State;
   /** The time, in milliseconds since 1970. */
@@ -34,12 +34,15 @@ export interface StoreModel<State> {
    * For each method of the store: the result that is due, or a thrown error
    * whose `kind` is the refusal that is due.
    */
-  // deno-lint-ignore no-explicit-any
-  methods: Record<string, (step: ModelStep<State>, ...args: any[]) => unknown>;
+  methods: Record<
+    string,
+    // deno-lint-ignore no-explicit-any
+    (step: StoreModelStep<State>, ...args: any[]) => unknown
+  >;
   /** The reads that show what a call may have changed. All run after each call. */
   reads(call: StoreCall): StoreCall[];
   /** Makes the next call of a generated sequence, legal or not. */
-  choose(choice: ModelChoice<State>): StoreCall;
+  choose(choice: StoreModelChoice<State>): StoreCall;
   /**
    * What the sequences must reach between them: `method: ok`, `method: kind`
    * for a refusal, or a label given to `reach()`.

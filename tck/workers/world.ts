@@ -1,6 +1,6 @@
-import { afterMicrotasks } from "../../fakes/after_microtasks.ts";
+import { nextTask } from "../../runtime/next_task.ts";
 import type { ManualClock } from "../../fakes/manual_clock.ts";
-import type { RefusalKind } from "../../fakes/stores/store_error.ts";
+import type { StoreErrorKind } from "../../fakes/stores/store_error.ts";
 import type { CaseScope } from "../../runtime/contract/scope.ts";
 import { diffJson } from "../../wire/json_diff.ts";
 import { previewPair, printable } from "../../wire/printable.ts";
@@ -94,7 +94,7 @@ export class World {
     do {
       logged = this.#log.length;
       await Promise.all(this.#busy.keys());
-      await afterMicrotasks();
+      await nextTask();
       for (const { worker, dead } of harness.idle ? this.#probes : []) {
         if (!dead) await this.track("idle", () => harness.idle!(worker));
       }
@@ -175,11 +175,11 @@ export class World {
   async refuses(
     what: string,
     call: Promise<unknown>,
-    ...kinds: RefusalKind[]
+    ...kinds: StoreErrorKind[]
   ): Promise<void> {
     const got = await this.outcome(call);
     this.expect(
-      kinds.includes(got as RefusalKind),
+      kinds.includes(got as StoreErrorKind),
       `${what} to be refused as ${kinds.join(" or ")}, but got ${got}`,
     );
   }

@@ -135,7 +135,7 @@ const PLANTED = {
     meta: [{ password: [TAIL, ""] }, 1],
   }],
   "a sent credential": ["sensitive-header", {
-    headers: { Authorization: [`Bearer ${TAIL}`] },
+    headers: { Authorization: [`Token ${TAIL}`] },
   }],
   "a cookie": ["sensitive-header", {}, {
     headers: { "Set-Cookie": [`id=${TAIL}`] },
@@ -173,6 +173,16 @@ for (const [name, [rule, request, response]] of Object.entries(PLANTED)) {
     }
   });
 }
+
+Deno.test("audit finds a key in a header whose own rule is off", async () => {
+  for (const token of [KEY, TAIL]) {
+    using tape = scratch();
+    tape.holding([{ headers: { Authorization: [`Bearer ${token}`] } }]);
+    const disableRules = ["sensitive-header"];
+    const report = await auditCassettes(tape.dir, { disableRules });
+    assert.deepEqual(rules(report), ["credential"]);
+  }
+});
 
 Deno.test("a clean hand-written cassette passes, however it was saved", async () => {
   using tape = scratch("Tape.YML");

@@ -49,7 +49,7 @@ Deno.test("a served cassette finds the recorded host and prefix by path", async 
   ], ["b", "a", "c"]);
   assert.match(await ask("/v1/x"), /already played/);
   assert.match(await ask("/other"), /the URL differs/);
-  await assert.rejects(tape.close(), { reason: "exhausted" });
+  await assert.rejects(tape.close(), { kind: "exhausted" });
   await assert.rejects(tape.listen(), /is closed/);
 });
 

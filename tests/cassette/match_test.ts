@@ -324,7 +324,7 @@ Deno.test("strict order refuses a request that comes early", async () => {
   file.holding([json(1), text("a")], [json(2), text("b")]);
   const options = { match: { ordered: true } };
   const error = await closeError(file.path, (fetch) => post(fetch, 2), options);
-  assert.equal(error.reason, "order");
+  assert.equal(error.kind, "order");
   assert.match(
     error.message,
     /matches interaction 2, but interaction 1 is due first/,
@@ -397,11 +397,11 @@ Deno.test("A16: one changed word shows, however long the prompt", async () => {
   assert.ok(message.length < 700);
 });
 
-Deno.test("A16: each kind of miss has a reason of its own", async () => {
+Deno.test("A16: each cause of a miss is a kind of its own", async () => {
   using file = scratch();
   const miss = (run, options) => closeError(file.path, run, options);
   const missing = await miss(body(1));
-  assert.equal(missing.reason, "missing");
+  assert.equal(missing.kind, "missing");
   assert.match(
     missing.message,
     /does not exist.*REHEARSE_RECORD=all deno test/s,
@@ -416,7 +416,7 @@ Deno.test("A16: each kind of miss has a reason of its own", async () => {
   const exhausted = await miss((f) =>
     Promise.all([1, 1, 1].map((n) => post(f, n)))
   );
-  assert.equal(exhausted.reason, "exhausted");
+  assert.equal(exhausted.kind, "exhausted");
   assert.match(
     exhausted.message,
     /already played.*1 later request failed too/s,
@@ -475,7 +475,7 @@ Deno.test("A17: a miss that nobody awaited still fails closing, once", async () 
   });
   const swallowed = post(tape.fetch, 2);
   const [first, second] = [tape.close(), tape.close()];
-  await assert.rejects(first, { reason: "mismatch" });
+  await assert.rejects(first, { kind: "mismatch" });
   assert.equal(await second, undefined);
   assert.equal((await swallowed).status, 400);
   assert.match(await said(post(tape.fetch, 1)), /the cassette is closed/);
@@ -485,7 +485,7 @@ Deno.test("A18: unplayed entries fail closing, unless they are allowed", async (
   using file = scratch();
   file.holding(...[1, 2, 3, 4, 5, 6, 7].map((n) => [json(n), {}]));
   const error = await closeError(file.path, body(1));
-  assert.equal(error.reason, "unplayed");
+  assert.equal(error.kind, "unplayed");
   assert.match(
     error.message,
     /6 of 7 unplayed\n {2}interaction 2: POST .*and 1 more/s,
@@ -546,7 +546,7 @@ Deno.test("a mask hides no added parameter, and no longer path", async () => {
       file.path,
       (fetch) => post(fetch, "", {}, url),
     );
-    assert.equal(error.reason, "mismatch");
+    assert.equal(error.kind, "mismatch");
   }
   await replay(file.path, (fetch) => post(fetch, "", {}, `${API}/a1`));
 });

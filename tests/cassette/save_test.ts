@@ -133,7 +133,7 @@ Deno.test("of two writers, appenders both keep their entries, and a replacer fai
       tapes.map((tape) => tape.close()),
     );
     const failures = [first, second].flatMap(({ reason }) =>
-      reason?.reason ?? []
+      reason?.kind ?? []
     );
     const kept = await bodies(file.path);
     if (mode === "new_episodes") {
@@ -241,8 +241,8 @@ Deno.test("an expired cassette warns, fails or records again", async () => {
       ...options,
     });
   assert.equal(await run({ onExpiry: "fail" }, "2026-01-08T00:00:00Z"), "ok");
-  await assert.rejects(run({ onExpiry: "fail" }), { reason: "expired" });
-  await assert.rejects(run({ onExpiry: "rerecord" }), { reason: "expired" });
+  await assert.rejects(run({ onExpiry: "fail" }), { kind: "expired" });
+  await assert.rejects(run({ onExpiry: "rerecord" }), { kind: "expired" });
   const warn = mock.method(console, "warn", () => {});
   assert.equal(await run().finally(() => warn.mock.restore()), "ok");
   assert.match(

@@ -93,7 +93,7 @@ Deno.test("work that outlives its test does not go live", async () => {
 Deno.test("A17: a swallowed miss fails the test; a test's own error stays its own", async () => {
   using file = scratch();
   file.holding([json(1), {}]);
-  await assert.rejects(withCassette(file.path, ask), { reason: "mismatch" });
+  await assert.rejects(withCassette(file.path, ask), { kind: "mismatch" });
   const own = new RangeError("own");
   await assert.rejects(
     withCassette(file.path, () => Promise.reject(own)),
@@ -131,7 +131,7 @@ Deno.test("A22: on Node, a fetch captured earlier is stopped before it connects"
         assert.equal(send("http://localhost"), "sent");
         assert.throws(() => send(new URL(API).origin), /captured before/);
       }, { mode: "all", ignoreHosts: ["localhost"] }),
-      { reason: "bypassed" },
+      { kind: "bypassed" },
     );
     assert.deepEqual([send(API), globalThis[key].close()], ["sent", "sent"]);
   } finally {
@@ -150,7 +150,7 @@ Deno.test("replay needs only read permission", async () => {
       import.meta.resolve("@rehearse/kit/cassette")
     }";
     await withCassette(Deno.args[0], async () => console.log(await (await fetch("${API}")).text()));
-    await withCassette(Deno.args[0], () => fetch("${API}/x")).catch((e) => console.log(e.reason));`,
+    await withCassette(Deno.args[0], () => fetch("${API}/x")).catch((e) => console.log(e.kind));`,
   );
   const args = [
     "run",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { COMMANDS } from "../../cli/commands.ts";
 import { root } from "../../scripts/project.ts";
-import { processCases } from "../../tck/process/mod.ts";
+import { processCases } from "@rehearse/kit/tck";
 
 const FOLDERS = ["tests/ci", "examples/agent_cli", "examples/python_client"];
 

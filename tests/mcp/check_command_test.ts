@@ -50,7 +50,7 @@ Deno.test("mcp check warns of tools, makes calls, and repeats no credential", as
   const url = ["--url", (await server.listen()).url];
   const [warned, strict, leaky] = await Promise.all([
     check(...url, "--call", 'add={"a":1,"b":2}', "--revision", "2025-06-18"),
-    check(...url, "--strict", "--allow", "json"),
+    check(...url, "--strict", "--disable-rule", "json"),
     check(
       ...url,
       "--call",

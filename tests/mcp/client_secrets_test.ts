@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import { checkMcp, mcpClient } from "../../mcp/mod.ts";
 import { answering, LEGACY, program } from "../support/transcripts.ts";
 import { serveHttp } from "../../mcp/rpc/serve_http.ts";
@@ -48,14 +49,14 @@ Deno.test("no error of the client shows a credential that its server was given",
 
 Deno.test("no case of the contract shows one", async () => {
   const http = serveHttp(
-    answering({
+    rawServer(answering({
       initialize: {
         protocolVersion: LEGACY,
         capabilities: {},
         serverInfo: { name: "leaky", version: "1" },
       },
       "rehearse/rehearse_unknown": { for: SECRET },
-    }).connect,
+    })),
   );
   const { cases } = await checkMcp(http.fetch, { headers });
   await http.close();

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import { fakeMcpServer, mcpClient, RpcError } from "../../mcp/mod.ts";
 import { REVISION_NAMES } from "../../mcp/rpc/revisions.ts";
 import { serveHttp } from "../../mcp/rpc/serve_http.ts";
@@ -187,7 +188,7 @@ Deno.test("a mistaken target or option is refused", async () => {
     const [options, message] of [
       [{ revision: "2024-11-05" }, /revision must be one of "2026-07-28"/],
       [{ timeoutMs: 0 }, /timeoutMs must be a number above 0/],
-      [{ allow: ["shapes"] }, /allow must be "all" or a list/],
+      [{ disableRules: ["shapes"] }, /disableRules must be "all" or a list/],
       [{ elicit: true }, /elicit must be a result or a function/],
       [{ timeout: 1 }, /there is no option "timeout"/],
     ]
@@ -251,8 +252,10 @@ Deno.test("what no call was open to reject is thrown by close(), once", async ()
 });
 
 Deno.test("an allowed violation is listed, and the frame is used", async () => {
-  for (const allow of [["json"], "all"]) {
-    await using client = await mcpClient(faulty({ type: "noise" }), { allow });
+  for (const disableRules of [["json"], "all"]) {
+    await using client = await mcpClient(faulty({ type: "noise" }), {
+      disableRules,
+    });
     assert.equal(text(await client.callTool(...SUM)), "3");
     assert.deepEqual(client.violations.map(({ rule }) => rule), ["json"]);
   }
@@ -480,7 +483,7 @@ Deno.test("over HTTP, marked arguments become headers and bad marks hide a tool"
   });
   await using strict = await mcpClient(fetch);
   await assert.rejects(strict.listTools(), /listed "bad", whose x-mcp-header/);
-  await using lenient = await mcpClient(fetch, { allow: ["header"] });
+  await using lenient = await mcpClient(fetch, { disableRules: ["header"] });
   assert.deepEqual(await lenient.listTools(), [tools[0]]);
 });
 
@@ -520,7 +523,7 @@ Deno.test("a list's change straight after connecting is not lost", async () => {
 
 Deno.test("progress that a response overtook on another stream is no fault", async () => {
   const server = tampered(() => {});
-  const http = serveHttp(server.connect);
+  const http = serveHttp(rawServer(server));
   const client = await mcpClient(http.fetch, { revision: SESSIONS });
   await client.callTool(...SUM, { onProgress() {} });
   await client.nextNotification("notifications/progress");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import { fakeMcpServer } from "../../mcp/mod.ts";
 import { httpServer } from "../../mcp/rpc/mod.ts";
 import {
@@ -41,7 +42,7 @@ for (
       await using client = rawClient(
         overHttp
           ? httpServer(URL_IN_PROCESS, { fetch: server.fetch })
-          : server.connect,
+          : rawServer(server),
       );
       await client.open();
       client.start("tools/call", { name: "a" });
@@ -103,7 +104,7 @@ Deno.test("undeclared capabilities are used all the same", async () => {
       capability,
     })),
   });
-  const client = rawClient(server.connect);
+  const client = rawClient(rawServer(server));
   assert.deepEqual(Object.keys((await client.open()).capabilities), ["tools"]);
   assert.equal(
     (await client.ask("tools/call", { name: "a" })).method,

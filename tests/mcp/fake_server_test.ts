@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import { fakeTool, manualClock } from "../../fakes/mod.ts";
 import { fakeMcpServer, RpcError } from "../../mcp/mod.ts";
 import {
@@ -249,7 +250,7 @@ Deno.test("extension fields and methods pass through, both ways", async () => {
     }],
     methods: { "acme/echo": { result: (params) => params } },
   }, { onRequest: ({ method, outcome }) => seen.push([method, outcome]) });
-  const client = rawClient(server.connect);
+  const client = rawClient(rawServer(server));
   assert.deepEqual(await client.open(), {
     protocolVersion: "2025-11-25",
     serverInfo: { name: "acme", title: "Acme", version: "1.0.0" },
@@ -407,7 +408,7 @@ Deno.test("changes reach sessions and subscriptions that want them", async () =>
   );
   assert.deepEqual(await stateless.next(), { closed: true });
   assert.match(
-    (await rawClient(server.connect).ask("ping")).closed.message,
+    (await rawClient(rawServer(server)).ask("ping")).closed.message,
     /is closed/,
   );
 });
@@ -428,13 +429,13 @@ Deno.test("a delay waits on the clock", async () => {
 
 Deno.test("negotiating a revision is no refusal", async () => {
   await using old = fakeMcpServer({ revisions: ["2025-03-26", "2025-06-18"] });
-  const client = rawClient(old.connect);
+  const client = rawClient(rawServer(old));
   assert.deepEqual((await client.ask("ping")).result, {});
   assert.equal((await client.ask("server/discover")).error.code, -32601);
   assert.equal((await client.open("2024-11-05")).protocolVersion, "2025-06-18");
 
   await using modern = fakeMcpServer({ revisions: [STATELESS] });
-  const other = rawClient(modern.connect);
+  const other = rawClient(rawServer(modern));
   const { error } = await other.ask("initialize", {
     protocolVersion: "2025-11-25",
   });
@@ -623,7 +624,7 @@ for (
   Deno.test(`close() reports a refusal in ${revision}: ${message.source}`, async () => {
     for (const allowRefusals of [false, true]) {
       const server = fakeMcpServer({ ...strict(), ...script, allowRefusals });
-      const client = rawClient(server.connect);
+      const client = rawClient(rawServer(server));
       if (revision) await client.open(revision, capabilities);
       assert.equal(code(await client.ask(method, params)), expected);
       assert.equal(server.requests.at(-1).outcome, "refused");
@@ -658,7 +659,7 @@ Deno.test("frames that are no JSON-RPC are refused, with no key in the report", 
     ]
   ) {
     const server = fakeMcpServer({});
-    const client = rawClient(server.connect);
+    const client = rawClient(rawServer(server));
     client.peer.send(frame);
     if (expected) assert.equal(code(await client.next()), expected);
     await assert.rejects(server.close(), message);

@@ -1,4 +1,5 @@
 // Servers that are wrong in one chosen way.
+import { RAW_SERVER } from "../../mcp/rpc/raw_server.ts";
 import { fakeMcpServer } from "../../mcp/fake/fake_server.ts";
 
 export const STATELESS = "2026-07-28";
@@ -38,8 +39,8 @@ export function tampered(intercept, script = SOUND) {
   const fake = fakeMcpServer(script);
   const server = {
     ...fake,
-    connect(client, transport) {
-      const peer = fake.connect(client, transport);
+    [RAW_SERVER](client, transport) {
+      const peer = fake[RAW_SERVER](client, transport);
       const say = (message) =>
         client.send(
           typeof message === "string" ? message : JSON.stringify(rpc(message)),

@@ -2,14 +2,15 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { auditCassettes, showCassette } from "@rehearse/kit/cassette";
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import { fakeMcpServer, mcpClient } from "../../mcp/mod.ts";
-import { recordMcp, replayMcp, verifyMcp } from "../../mcp/transcript/mod.ts";
+import { recordMcp, replayMcp, verifyMcp } from "@rehearse/kit/mcp";
 import { officialClient, rawClient } from "../support/mcp_peers.ts";
 import {
   call,
+  handledBy,
   isRunning,
   program,
-  rawServer,
   rpc,
   said,
   stored,
@@ -18,7 +19,7 @@ import {
 } from "../support/transcripts.ts";
 
 const echo = () =>
-  rawServer(({ id, params }, send) =>
+  handledBy(({ id, params }, send) =>
     id && send({ id, result: { ...params } })
   );
 
@@ -133,7 +134,7 @@ Deno.test("events are filed under their cause", async () => {
   let send;
   const recorder = await recordMcp(
     file.path,
-    rawServer((_, tell) => send = tell),
+    handledBy((_, tell) => send = tell),
   );
   const client = wire(recorder);
   client.send({ id: "L", method: "subscriptions/listen" });
@@ -192,7 +193,7 @@ Deno.test("no secret reaches the file or a miss, and the requests still match", 
   };
   const redact = { secrets: ["mine1"] };
   const recorder = await recordMcp(file.path, command, { env, redact });
-  const live = rawClient(recorder.connect);
+  const live = rawClient(rawServer(recorder));
   assert.deepEqual(
     (await live.ask("use", secrets(1))).result.params,
     secrets(1),
@@ -325,14 +326,14 @@ Deno.test("a server that dies or overflows is an error, is not left running, and
     const recorder = await recordMcp(file.path, command, {
       maxLineBytes: 1000,
     });
-    const client = rawClient(recorder.connect);
+    const client = rawClient(rawServer(recorder));
     const { pid } = (await client.ask("a")).result;
     assert.match((await client.ask("b")).closed.message, message);
     await assert.rejects(recorder.close(), message);
     assert.equal(isRunning(pid), false);
 
     await using replay = await replayMcp(file.path);
-    const again = rawClient(replay.connect);
+    const again = rawClient(rawServer(replay));
     await again.ask("a");
     assert.match((await again.ask("b")).closed.message, /stopped, as recorded/);
   }
@@ -342,7 +343,7 @@ Deno.test("a death with several calls open replays after the last of them", asyn
   using file = transcript();
   const recorder = await recordMcp(
     file.path,
-    rawServer(({ id }, send, client) => {
+    handledBy(({ id }, send, client) => {
       if (id === 2) send({ id, result: {} });
       if (id === 4) client.close();
     }),
@@ -365,7 +366,7 @@ Deno.test("noise is passed on and reported, and a server that never answers cost
   const before = file.read();
   const recorder = await recordMcp(
     file.path,
-    rawServer((_message, _send, client) => {
+    handledBy((_message, _send, client) => {
       client.send("Starting a?api_key=hunter2hunter");
       client.close();
       client.close();
@@ -393,7 +394,7 @@ Deno.test("HTTP errors reach a client on another transport, and replay", async (
     return new Response("No", { status: method === "b" ? 500 : 404 });
   };
   const run = async (server) => {
-    const client = rawClient(server.connect);
+    const client = rawClient(rawServer(server));
     const seen = [];
     for (const method of ["server/discover", "a", "b"]) {
       const { id, error } = await client.ask(method);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { dump } from "js-yaml";
 import { auditCassettes, showCassette } from "@rehearse/kit/cassette";
-import { replayMcp, TranscriptError } from "../../mcp/transcript/mod.ts";
+import { replayMcp, TranscriptError } from "@rehearse/kit/mcp";
 import {
   body,
   call,
@@ -31,10 +31,10 @@ async function open(interactions, options = undefined, top = undefined) {
   return { replay, client: wire(replay) };
 }
 
-const fails = (replay, reason, message) =>
+const fails = (replay, kind, message) =>
   assert.rejects(replay.close(), (error) => {
     assert.ok(error instanceof TranscriptError);
-    assert.equal(error.reason, reason);
+    assert.equal(error.kind, kind);
     assert.match(error.path, /tape\.yaml$/);
     assert.match(error.message, message);
     return true;

@@ -11,12 +11,7 @@ import * as types from "@modelcontextprotocol/sdk/types.js";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { auditCassettes, showCassette } from "@rehearse/kit/cassette";
-import {
-  captureMcp,
-  recordMcp,
-  replayMcp,
-  verifyMcp,
-} from "../../mcp/transcript/mod.ts";
+import { captureMcp, recordMcp, replayMcp, verifyMcp } from "@rehearse/kit/mcp";
 import config from "../../deno.json" with { type: "json" };
 import { startCli } from "../support/cli.ts";
 import { sharedPath, sharedTest } from "../support/shared.ts";

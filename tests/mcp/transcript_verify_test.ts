@@ -2,17 +2,17 @@ import assert from "node:assert/strict";
 import { Validator } from "@cfworker/json-schema";
 import fc from "fast-check";
 import { fakeMcpServer, mcpClient } from "../../mcp/mod.ts";
-import { captureMcp, replayMcp, verifyMcp } from "../../mcp/transcript/mod.ts";
+import { captureMcp, replayMcp, verifyMcp } from "@rehearse/kit/mcp";
 import { officialClient } from "../support/mcp_peers.ts";
 import {
   answering,
   body,
   call,
+  handledBy,
   isRunning,
   LEGACY,
   MODERN,
   program,
-  rawServer,
   said,
   stored,
   transcript,
@@ -92,7 +92,7 @@ Deno.test("a capture does not wait out a server that ignores the probe", async (
     now: () => 0,
     sleep: (ms) => Promise.resolve(waits.push(ms)),
   };
-  const server = rawServer(({ id, method }, send) => {
+  const server = handledBy(({ id, method }, send) => {
     if (method === "initialize") {
       send({ id, result: { protocolVersion: LEGACY } });
     }
@@ -113,11 +113,11 @@ Deno.test("a capture that fails leaves the file as it was", async () => {
       [list({}), /has no list of tools/],
       [list({ tools: [{ name: 5 }] }), /has a tool with no name/],
       [
-        rawServer(({ id }, send) => send({ id: `${id}`, result: {} })),
+        handledBy(({ id }, send) => send({ id: `${id}`, result: {} })),
         /a response to no open request/,
       ],
       [
-        rawServer(({ id }, send) => send({ id, jsonrpc: "1.0", result: {} })),
+        handledBy(({ id }, send) => send({ id, jsonrpc: "1.0", result: {} })),
         /not JSON-RPC/,
       ],
       [list({ tools: [], nextCursor: "" }), /page 2 repeats an earlier cursor/],
@@ -130,19 +130,19 @@ Deno.test("a capture that fails leaves the file as it was", async () => {
         revision: MODERN,
       }],
       [legacy(), /with the version "2025-11-25"/, { revision: "2025-06-18" }],
-      [rawServer(() => {}), /No response to initialize within 1 ms/, {
+      [handledBy(() => {}), /No response to initialize within 1 ms/, {
         timeoutMs: 1,
       }],
-      [rawServer(() => stop.abort(new Error("Enough"))), /Enough/, {
+      [handledBy(() => stop.abort(new Error("Enough"))), /Enough/, {
         signal: stop.signal,
       }],
       [
-        rawServer((_m, _s, client) => client.send("{oops")),
+        handledBy((_m, _s, client) => client.send("{oops")),
         /not JSON-RPC: "\{oops"/,
       ],
       [() => new Response("", { status: 401 }), /HTTP 401/],
       [
-        rawServer(({ id, method }, send, client) => {
+        handledBy(({ id, method }, send, client) => {
           if (id === undefined) return client.close();
           send({
             id,
@@ -373,7 +373,7 @@ Deno.test("verify gives the recorded replies, and reports new questions", async 
     method: "roots/list",
   }];
   const replies = [];
-  const server = rawServer(({ method, result, error }, send) => {
+  const server = handledBy(({ method, result, error }, send) => {
     if (!method) replies.push(result ?? error.code);
     send(
       questions.length

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import process from "node:process";
-import { processCases } from "../../tck/process/mod.ts";
+import { processCases } from "@rehearse/kit/tck";
 import { ciFile, fails, isRunning, passes } from "./support.ts";
 
 const ANY = "\nexpect=file:.:exists\n";

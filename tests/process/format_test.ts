@@ -4,7 +4,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { root } from "../../scripts/project.ts";
 import { DIRECTIVES } from "../../tck/process/directives/mod.ts";
-import { processCases } from "../../tck/process/mod.ts";
+import { processCases } from "@rehearse/kit/tck";
 import { ciFile, fails, passes } from "./support.ts";
 
 const A = "cmd=foreground:a:true\n";

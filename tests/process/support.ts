@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { processCases } from "../../tck/process/mod.ts";
+import { processCases } from "@rehearse/kit/tck";
 
 /** A `.ci` file in a throwaway folder. */
 export function ciFile(text) {

@@ -1,7 +1,7 @@
 // The bridges on real models. The scoreboard runs the cases that SDKs fail.
 import assert from "node:assert/strict";
 import { SUBJECTS } from "../../scripts/scoreboard/subjects.ts";
-import { aiSdkHarness, langChainHarness } from "../../tck/provider/mod.ts";
+import { aiSdkHarness, langChainHarness } from "@rehearse/kit/tck";
 import { countPassed, runCase } from "./support.ts";
 
 const ORDINARY =

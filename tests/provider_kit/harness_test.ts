@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { CHAT, referenceAdapter } from "../../examples/provider/adapter.ts";
 import { harness } from "../../examples/provider/harness.ts";
-import { providerContract } from "../../tck/provider/mod.ts";
+import { providerContract } from "@rehearse/kit/tck";
 import { countPassed, runCase } from "./support.ts";
 import { PRIVATE_BODIES, PRIVATE_WIRE, WIRES } from "./wires.ts";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { referenceAdapter } from "../../examples/provider/adapter.ts";
 import { harness } from "../../examples/provider/harness.ts";
 import { fakeModel } from "../../fakes/mod.ts";
-import { providerContract } from "../../tck/provider/mod.ts";
+import { providerContract } from "@rehearse/kit/tck";
 import { countPassed, runCase } from "./support.ts";
 
 const apiKey = "a-key-that-must-not-show";

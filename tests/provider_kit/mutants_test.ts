@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { harness } from "../../examples/provider/harness.ts";
 import { runTogether } from "../../scripts/scoreboard/run_together.ts";
-import { providerContract } from "../../tck/provider/mod.ts";
+import { providerContract } from "@rehearse/kit/tck";
 import { MUTANTS } from "./mutants.ts";
 import { mutate } from "./mutate.ts";
 

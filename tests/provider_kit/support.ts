@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { runTogether } from "../../scripts/scoreboard/run_together.ts";
-import { providerContract } from "../../tck/provider/mod.ts";
+import { providerContract } from "@rehearse/kit/tck";
 
 /** Runs the cases whose ids match, and gives how many passed. None may fail. */
 export async function countPassed(harness, only = /./) {

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { showCassette } from "../../cassette/reading/mod.ts";
+import { showCassette } from "@rehearse/kit/cassette";
 import { everywhere, folder } from "./traffic.ts";
 
 const chromium = Deno.env.get("CHROMIUM") ??

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { countCost } from "../../cassette/reading/mod.ts";
+import { countCost } from "@rehearse/kit/cassette";
 import {
   answered,
   ask,

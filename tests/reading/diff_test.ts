@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { diffCassettes, readConversation } from "../../cassette/reading/mod.ts";
+import { diffCassettes, readConversation } from "@rehearse/kit/cassette";
 import { root } from "../../scripts/project.ts";
 import {
   answered,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { readConversation, showCassette } from "../../cassette/reading/mod.ts";
+import { readConversation, showCassette } from "@rehearse/kit/cassette";
 import {
   answered,
   ask,

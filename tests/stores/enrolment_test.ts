@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { root } from "../../scripts/project.ts";
-import { assertEnrolled } from "../../tck/kit/mod.ts";
+import { assertEnrolled } from "@rehearse/kit/tck";
 import { KITS } from "./kits.ts";
 
 Deno.test("every store in the repository has a contract run", () => {

@@ -7,7 +7,7 @@ import {
   agentsSessionContract,
   langChainHistoryContract,
   langGraphSaverContract,
-} from "../../tck/stores/mod.ts";
+} from "@rehearse/kit/tck";
 import { caseOf, inMemory } from "./kits.ts";
 
 const BATCHES = "race: every batch lands once, unbroken";

@@ -1,5 +1,5 @@
 import * as sql from "../../examples/stores/sql/mod.ts";
-import * as tck from "../../tck/stores/mod.ts";
+import * as tck from "@rehearse/kit/tck";
 
 /** Each kit, the name of its in-memory store, and its SQL store. */
 export const KITS = {

@@ -1,6 +1,6 @@
 import { SCHEMA, TABLES } from "../../examples/stores/sql/database.ts";
 import { postgresDatabase } from "../../examples/stores/sql/postgres.ts";
-import { langGraphSaverContract } from "../../tck/stores/mod.ts";
+import { langGraphSaverContract } from "@rehearse/kit/tck";
 import { sqlCases } from "./kits.ts";
 
 // Set by `deno task test:backends`, which starts the server.

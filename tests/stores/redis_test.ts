@@ -3,7 +3,7 @@ import {
   classifyRedisError,
   redisLeaseStore,
 } from "../../examples/stores/redis/leases.ts";
-import { chatMemoryContract, leaseContract } from "../../tck/stores/mod.ts";
+import { chatMemoryContract, leaseContract } from "@rehearse/kit/tck";
 
 // Set by `deno task test:backends`, which starts the server.
 const [port, password] = Deno.env.get("REHEARSE_TEST_REDIS")?.split(" ") ?? [];

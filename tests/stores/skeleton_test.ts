@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { mock } from "node:test";
 import * as fakes from "../../fakes/mod.ts";
-import { runCases } from "../../tck/kit/mod.ts";
 import {
   chatMemoryContract,
   leaseContract,
   leaseFenceContract,
-  modelContract,
-} from "../../tck/stores/mod.ts";
+  runCases,
+  storeModelContract,
+} from "@rehearse/kit/tck";
 import { caseOf, inMemory, KITS } from "./kits.ts";
 
 const never = () => new Promise(() => {});
@@ -22,7 +22,7 @@ Deno.test("a harness with mistakes is refused before any case runs", () => {
     /clock must be "manual" or "backend"\n.*seed must be a whole number\n.*runs must be/,
   );
   assert.throws(
-    () => modelContract(inMemory(Object), { initial: {} }),
+    () => storeModelContract(inMemory(Object), { initial: {} }),
     /model.methods is missing/,
   );
 });
@@ -161,7 +161,8 @@ const model = {
   reaches: ["add: ok", "add: conflict"],
 };
 const runModel = (make, changes, options) =>
-  modelContract(inMemory(make, options), { ...model, ...changes })[0].run();
+  storeModelContract(inMemory(make, options), { ...model, ...changes })[0]
+    .run();
 
 Deno.test("a model of one's own passes a store that agrees", () =>
   runModel(counter(4)));

@@ -14,6 +14,6 @@ for await (const line of createInterface({ input: process.stdin })) {
   }
   const outcome = await watchFileOperations(tape.close, (number) => {
     if (number === killAt) process.kill(process.pid, "SIGKILL");
-  }).then(() => "saved", (error) => error.reason ?? error.message);
+  }).then(() => "saved", (error) => error.kind ?? error.message);
   console.log(JSON.stringify(outcome));
 }

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { loadManifest } from "../../cassette/manifest/mod.ts";
+import { loadManifest } from "@rehearse/kit/cassette";
 
 /** A throwaway repository to keep a manifest and its cassettes in. */
 export function project() {

@@ -1,4 +1,5 @@
 // Clients for the fake MCP server: the official ones, and one of raw frames.
+import { rawServer } from "../../mcp/rpc/raw_server.ts";
 import * as v2 from "@modelcontextprotocol/client";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -112,7 +113,7 @@ export function rawClient(connect) {
 
 /** A raw client that has begun. */
 export async function openRaw(server, revision, capabilities) {
-  const client = rawClient(server.connect);
+  const client = rawClient(rawServer(server));
   await client.open(revision, capabilities);
   return client;
 }

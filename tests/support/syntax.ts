@@ -10,7 +10,8 @@ export function visit(code, visitors) {
 export function importsOf(file) {
   const specifiers = [];
   const add = ({ source }) => {
-    if (source) specifiers.push(source.value ?? "(a computed specifier)");
+    // A computed specifier names a file of the user's.
+    if (source?.value) specifiers.push(source.value);
   };
   visit(Deno.readTextFileSync(root + file), {
     ImportDeclaration: add,

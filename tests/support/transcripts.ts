@@ -1,4 +1,5 @@
 import { load } from "js-yaml";
+import { RAW_SERVER } from "../../mcp/rpc/raw_server.ts";
 import { root } from "../../scripts/project.ts";
 import { scratch } from "./cassettes.ts";
 
@@ -36,7 +37,7 @@ export function transcript(interactions = undefined, top = {}) {
 export function wire(endpoint, transport = "memory") {
   const frames = [];
   const closed = Promise.withResolvers();
-  const peer = endpoint.connect({
+  const peer = endpoint[RAW_SERVER]({
     send: (frame) => frames.push(frame),
     close: closed.resolve,
   }, transport);
@@ -52,10 +53,8 @@ export function wire(endpoint, transport = "memory") {
 }
 
 /** A server in this process, given a function of each message that it gets. */
-export const rawServer = (handle) => ({
-  transport() {},
-  listen() {},
-  connect: (client) => ({
+export const handledBy = (handle) => ({
+  [RAW_SERVER]: (client) => ({
     send: (frame) =>
       handle(
         JSON.parse(frame),
@@ -68,7 +67,7 @@ export const rawServer = (handle) => ({
 
 /** A server that answers each method with a result, or a function's. */
 export const answering = (results) =>
-  rawServer(({ id, method, params }, send) => {
+  handledBy(({ id, method, params }, send) => {
     if (id === undefined || method === undefined) return;
     const given = results[method];
     const result = typeof given === "function" ? given(params) : given;

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import process from "node:process";
-import { runCases } from "@rehearse/kit/tck";
-import { workerContract } from "../../tck/workers/mod.ts";
+import { runCases, workerContract } from "@rehearse/kit/tck";
 import { harness } from "../../examples/workers/harness.ts";
 import { MUTANTS } from "./mutants.ts";
 import { mutate } from "./mutate.ts";

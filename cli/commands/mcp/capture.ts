@@ -2,9 +2,9 @@ import { REVISION_NAMES } from "../../../mcp/rpc/revisions.ts";
 import { captureMcp } from "../../../mcp/transcript/capture_mcp.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import {
+  LIMIT_FLAGS,
   LIVE_ARGUMENTS,
   LIVE_FLAGS,
-  PATIENCE_FLAGS,
   reportFailure,
   SECRET_FLAGS,
   SOURCE_REVISION,
@@ -27,7 +27,7 @@ export const command: Command = defineCommand({
       help: "The revision to speak (default: the server's newest)",
     },
     sourceRevision: SOURCE_REVISION,
-    ...PATIENCE_FLAGS,
+    ...LIMIT_FLAGS,
     ...SECRET_FLAGS,
   },
   json: "Print the revision and the counts as JSON",

@@ -4,15 +4,15 @@ import {
   type McpCheckReport,
 } from "../../../mcp/client/contract/contract.ts";
 import type { McpSampleCall } from "../../../mcp/client/contract/options.ts";
-import type { RevisionName } from "../../../mcp/rpc/revisions.ts";
+import type { McpRevision } from "../../../mcp/rpc/revisions.ts";
 import type { McpRule } from "../../../mcp/validate/violation.ts";
 import { isObject, tryParseJson } from "../../../wire/json.ts";
 import { type Command, defineCommand, UsageError } from "../../command.ts";
 import { messageOf } from "../../output.ts";
 import {
+  LIMIT_FLAGS,
   LIVE_ARGUMENTS,
   LIVE_FLAGS,
-  PATIENCE_FLAGS,
   stopSignal,
   toLive,
 } from "./transcript_flags.ts";
@@ -47,7 +47,7 @@ export const command: Command = defineCommand({
       multiple: true,
       help: "A case that is expected to fail",
     },
-    allow: {
+    disableRule: {
       type: "string",
       value: "RULE",
       multiple: true,
@@ -55,10 +55,10 @@ export const command: Command = defineCommand({
     },
     strict: { type: "boolean", help: "Exit 1 on a warning too" },
     timeoutMs: {
-      ...PATIENCE_FLAGS.timeoutMs,
+      ...LIMIT_FLAGS.timeoutMs,
       help: "How long each request may take (default: 10000)",
     },
-    maxPages: PATIENCE_FLAGS.maxPages,
+    maxPages: LIMIT_FLAGS.maxPages,
   },
   json: "Print the cases and the warnings as JSON",
   examples: [
@@ -72,8 +72,8 @@ export const command: Command = defineCommand({
     const options = {
       ...{ timeoutMs, maxPages, maxLineBytes, headers },
       // `checkMcp` refuses others, naming those that it takes.
-      revision: values.revision as RevisionName,
-      allow: values.allow as McpRule[],
+      revision: values.revision as McpRevision,
+      disableRules: values.disableRule as McpRule[],
       calls: values.call.map(readCall),
       deviations: Object.fromEntries(values.deviation.map(split)),
       signal: stopSignal(),

@@ -1,4 +1,5 @@
 import type { Server } from "../../../mcp/rpc/peer.ts";
+import { RAW_SERVER, rawServer } from "../../../mcp/rpc/raw_server.ts";
 import { openRecorder } from "../../../mcp/transcript/record_mcp.ts";
 import { systemClock } from "../../../runtime/clock.ts";
 import { write } from "../../../runtime/process.ts";
@@ -53,11 +54,12 @@ export const command: Command = defineCommand({
       onProblem,
     });
     const until = stopped();
-    const connect = draining(
-      endpoint.connect,
+    const server = draining(
+      rawServer(endpoint),
       () => Promise.race([idle(), until]),
     );
-    await serve({ ...endpoint, connect }, values, until, output, onProblem);
+    const drained = { ...endpoint, [RAW_SERVER]: server };
+    await serve(drained, values, until, output, onProblem);
     // What it throws has been told as it happened.
     await endpoint.close().catch(() => {});
     return told.size > 0 ? 1 : 0;

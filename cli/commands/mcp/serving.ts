@@ -1,4 +1,5 @@
 // What the commands that stand in for a server have in common.
+import { rawServer } from "../../../mcp/rpc/raw_server.ts";
 import { serveStdio } from "../../../mcp/rpc/stdio.ts";
 import type { McpEndpoint } from "../../../mcp/transcript/endpoint.ts";
 import { nextStopSignal } from "../../../runtime/process.ts";
@@ -29,16 +30,18 @@ export function stopped(): Promise<void> {
  * @param onProblem Told if the connection on stdio breaks.
  */
 export async function serve(
-  { connect, listen }: Pick<McpEndpoint, "connect" | "listen">,
+  endpoint: Pick<McpEndpoint, "listen">,
   { port, maxLineBytes }: { port?: number; maxLineBytes?: number },
   until: Promise<void>,
   output: Output,
   onProblem: (error: unknown) => void,
 ): Promise<void> {
   if (port === undefined) {
-    return await serveStdio(connect, { until, maxLineBytes }).catch(onProblem);
+    return await serveStdio(rawServer(endpoint), { until, maxLineBytes }).catch(
+      onProblem,
+    );
   }
-  const { url } = await listen({ port, maxBodyBytes: maxLineBytes });
+  const { url } = await endpoint.listen({ port, maxBodyBytes: maxLineBytes });
   output.report({ url }, `Listening on ${url}`);
   await until;
 }

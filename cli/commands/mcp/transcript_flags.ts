@@ -103,7 +103,7 @@ export function ignorePathFlag(help: string): ListOption {
 }
 
 /** The flags that limit the wait for a live server. */
-export const PATIENCE_FLAGS: {
+export const LIMIT_FLAGS: {
   timeoutMs: NumberOption;
   maxPages: NumberOption;
 } = {

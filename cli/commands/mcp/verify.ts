@@ -7,9 +7,9 @@ import { previewPair } from "../../../wire/printable.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import {
   ignorePathFlag,
+  LIMIT_FLAGS,
   LIVE_ARGUMENTS,
   LIVE_FLAGS,
-  PATIENCE_FLAGS,
   reportFailure,
   SECRET_FLAGS,
   stopSignal,
@@ -30,7 +30,7 @@ export const command: Command = defineCommand({
     },
     breaking: { type: "boolean", help: "Exit 1 only for a breaking change" },
     ignorePath: ignorePathFlag("A JSON path in a response that may differ"),
-    ...PATIENCE_FLAGS,
+    ...LIMIT_FLAGS,
     ...SECRET_FLAGS,
   },
   json: "Print the changes as JSON",

@@ -11,7 +11,7 @@ import { checkOptions } from "../../../wire/check_options.ts";
 import { untilAborted } from "../../../wire/fetch_input.ts";
 import { asString } from "../../../wire/json.ts";
 import { printable } from "../../../wire/printable.ts";
-import type { RevisionName } from "../../rpc/revisions.ts";
+import type { McpRevision } from "../../rpc/revisions.ts";
 import { clientOf } from "../client.ts";
 import type { McpObject } from "../protocol.ts";
 import { connector, openSession, type Session } from "../session.ts";
@@ -28,7 +28,7 @@ export interface McpCheckReport {
   /** The server's name and version, if it gave them. */
   serverInfo?: McpObject;
   /** The revision in which it was checked. */
-  revision: RevisionName;
+  revision: McpRevision;
   /** How each case ended. */
   cases: CaseResult[];
   /** The tools that a model's provider would refuse. */
@@ -135,9 +135,9 @@ async function connect(
   given: McpContractOptions,
   signal?: AbortSignal,
 ): Promise<Session> {
-  const options: McpContractOptions = { ...given, signal, allow: "all" };
+  const options: McpContractOptions = { ...given, signal, disableRules: "all" };
   const session = await openSession(way, options);
-  options.allow = given.allow;
+  options.disableRules = given.disableRules;
   return session;
 }
 
@@ -154,7 +154,7 @@ function casesOf(
       // A server of the official SDK takes one transport at a time.
       if (way.transport === "memory") await connection.release();
       const own =
-        (await connector(way, answers, { ...options, allow: "all" }))();
+        (await connector(way, answers, { ...options, disableRules: "all" }))();
       scope.defer(() => own.release());
       return own;
     };

@@ -2,7 +2,7 @@
 import { CODES } from "../../rpc/message.ts";
 import { declares } from "../../validate/inventory.ts";
 import { quote } from "../../validate/quote.ts";
-import type { McpChanges, McpObject } from "../protocol.ts";
+import type { McpObject, McpSubscriptionFilter } from "../protocol.ts";
 import type { McpSampleCall } from "./options.ts";
 import {
   expectRefusal,
@@ -123,7 +123,7 @@ export const FEATURE_CASES: readonly McpCase[] = [{
     !stateless && !declares(capabilities, "resources.subscribe") &&
     "it declares no resources.subscribe",
   async run({ client, capabilities }) {
-    const changes: McpChanges = {};
+    const changes: McpSubscriptionFilter = {};
     for (const list of ["tools", "prompts", "resources"] as const) {
       if (!declares(capabilities, `${list}.listChanged`)) continue;
       changes[`${list}ListChanged`] = true;

@@ -1,7 +1,7 @@
 // What a case is, what it is given, and the checks that cases share.
 import type { JsonObject } from "../../../wire/json.ts";
 import { CODES, RpcError } from "../../rpc/message.ts";
-import type { RevisionName } from "../../rpc/revisions.ts";
+import type { McpRevision } from "../../rpc/revisions.ts";
 import { declares } from "../../validate/inventory.ts";
 import { quote } from "../../validate/quote.ts";
 import type { McpClient } from "../client.ts";
@@ -13,7 +13,7 @@ import type { McpContractOptions } from "./options.ts";
 /** What one look at the server showed, and decides which cases apply. */
 export interface Subject {
   way: Reach;
-  revision: RevisionName;
+  revision: McpRevision;
   stateless: boolean;
   capabilities: JsonObject;
   options: McpContractOptions;

@@ -1,5 +1,6 @@
 import { isCassette } from "../../../cassette/is_cassette.ts";
 import type { Server } from "../../../mcp/rpc/peer.ts";
+import { rawServer } from "../../../mcp/rpc/raw_server.ts";
 import { serveHttp } from "../../../mcp/rpc/serve_http.ts";
 import { asObject, tryParseJson } from "../../../wire/json.ts";
 import {
@@ -17,7 +18,7 @@ export const start: StartPeer = async (run, spec) => {
   const requests: PeerRequest[] = [];
   const refusals: string[] = [];
   const server: Server = (client, transport) => {
-    const peer = source.connect(client, transport);
+    const peer = rawServer(source)(client, transport);
     return {
       send(frame, route) {
         requests.push(...decode(frame));
@@ -43,7 +44,7 @@ export const start: StartPeer = async (run, spec) => {
 
 async function open(
   spec: PeerSpec,
-): Promise<{ connect: Server; close(): Promise<void> }> {
+): Promise<{ close(): Promise<void> }> {
   const { path, settings } = spec;
   // A transcript has `interactions`, as a cassette does.
   if (isCassette(path)) {

@@ -3,7 +3,7 @@ import type {
   AuditLogStore,
 } from "../../../fakes/stores/audit_log.ts";
 import { storeDigest } from "../../../fakes/stores/digest.ts";
-import type { RefusalKind } from "../../../fakes/stores/store_error.ts";
+import type { StoreErrorKind } from "../../../fakes/stores/store_error.ts";
 import type { ContractCase } from "../../../runtime/contract/cases.ts";
 import type { StoreHarness } from "../harness.ts";
 import { auditModel } from "../models/audit_log.ts";
@@ -47,7 +47,7 @@ function next(
 
 /** Tries flaws on a stream's first event, and on a later one. */
 function refusing(
-  kind: RefusalKind,
+  kind: StoreErrorKind,
   first: Partial<AuditEvent>[],
   later = first,
 ): Script<AuditLogStore> {

@@ -4,7 +4,7 @@ import type {
   CheckpointVersion,
   RunKey,
 } from "../../../fakes/stores/checkpoints.ts";
-import type { ModelStep, StoreModel } from "../model.ts";
+import type { StoreModel, StoreModelStep } from "../model.ts";
 import {
   adoptToken,
   AWKWARD,
@@ -48,7 +48,7 @@ export function draft(key: RunKey, mark = "first"): CheckpointDraft {
 }
 
 function expect(
-  { state, reach }: ModelStep<CheckpointState>,
+  { state, reach }: StoreModelStep<CheckpointState>,
   key: RunKey,
   seen: CheckpointVersion,
 ): Checkpoint {
@@ -60,7 +60,7 @@ function expect(
 }
 
 function write(
-  step: ModelStep<CheckpointState>,
+  step: StoreModelStep<CheckpointState>,
   fields: CheckpointDraft,
   old?: Checkpoint,
 ): Checkpoint {

@@ -1,14 +1,14 @@
 import {
-  type RefusalKind,
   StoreError,
+  type StoreErrorKind,
 } from "../../../fakes/stores/store_error.ts";
-import type { ModelStep } from "../model.ts";
+import type { StoreModelStep } from "../model.ts";
 
 /** Records by id. An id is never a bare key, as `__proto__` is one of them. */
 export type Rows<T> = Record<`#${string}`, T | undefined>;
 
 /** Ends a model's method with a refusal. */
-export function refuse(kind: RefusalKind): never {
+export function refuse(kind: StoreErrorKind): never {
   throw new StoreError(kind);
 }
 
@@ -24,7 +24,7 @@ export function allRows<T>(rows: Rows<T>): T[] {
 
 /** The token that the store minted, unless it is blank or was minted before. */
 export function adoptToken(
-  { state, result }: ModelStep<{ minted: string[] }>,
+  { state, result }: StoreModelStep<{ minted: string[] }>,
   field: string,
 ): string {
   const token = Object(result)[field];

@@ -1,6 +1,6 @@
 import type { Continuation } from "../../../fakes/stores/continuations.ts";
 import { storeDigest } from "../../../fakes/stores/digest.ts";
-import type { ModelStep, StoreModel } from "../model.ts";
+import type { StoreModel, StoreModelStep } from "../model.ts";
 import {
   allRows,
   AWKWARD,
@@ -38,7 +38,7 @@ export function pendingContinuation(
 }
 
 function move(
-  { state }: ModelStep<State>,
+  { state }: StoreModelStep<State>,
   old: Continuation,
   changes: Partial<Continuation>,
 ): Continuation {
@@ -55,7 +55,7 @@ function isOverdue({ status, expiresAt }: Continuation, now: number): boolean {
 
 /** The record as `method` finds it: with its expiry stored, if that is due. */
 function touch(
-  step: ModelStep<State>,
+  step: StoreModelStep<State>,
   id: string,
   method: string,
 ): Continuation {
@@ -66,7 +66,7 @@ function touch(
 }
 
 function claimed(
-  { state }: ModelStep<State>,
+  { state }: StoreModelStep<State>,
   id: string,
   version: number,
 ): Continuation {

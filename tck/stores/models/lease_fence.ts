@@ -1,6 +1,6 @@
 import type { RunKey } from "../../../fakes/stores/checkpoints.ts";
 import type { Lease } from "../../../fakes/stores/leases.ts";
-import type { ModelStep, Oracle } from "../model.ts";
+import type { Oracle, StoreModelStep } from "../model.ts";
 import { checkpointModel, type CheckpointState, runOf } from "./checkpoints.ts";
 import { refuse } from "./common.ts";
 import { isHeld, leaseModel, type LeaseState } from "./leases.ts";
@@ -8,7 +8,12 @@ import { isHeld, leaseModel, type LeaseState } from "./leases.ts";
 type State = CheckpointState & LeaseState;
 
 function fenced(method: string): Oracle<State>["methods"][string] {
-  return (step: ModelStep<State>, lease: Lease, key: RunKey, seen: unknown) =>
+  return (
+    step: StoreModelStep<State>,
+    lease: Lease,
+    key: RunKey,
+    seen: unknown,
+  ) =>
     isHeld(step, lease)
       ? checkpointModel.methods[method](step, key, seen)
       : refuse("stale");

@@ -1,6 +1,6 @@
 import type { RunKey } from "../../../fakes/stores/checkpoints.ts";
 import type { Lease } from "../../../fakes/stores/leases.ts";
-import type { ModelStep, StoreModel } from "../model.ts";
+import type { StoreModel, StoreModelStep } from "../model.ts";
 import { run, runOf, slot } from "./checkpoints.ts";
 import {
   adoptToken,
@@ -19,7 +19,7 @@ export interface LeaseState {
 }
 
 function live(
-  { state, now }: ModelStep<LeaseState>,
+  { state, now }: StoreModelStep<LeaseState>,
   key: RunKey,
 ): Lease | undefined {
   const lease = state.leases[slot(key)];
@@ -27,7 +27,10 @@ function live(
 }
 
 /** Whether a lease that a caller presents gives authority now. */
-export function isHeld(step: ModelStep<LeaseState>, lease: Lease): boolean {
+export function isHeld(
+  step: StoreModelStep<LeaseState>,
+  lease: Lease,
+): boolean {
   const held = live(step, lease);
   return held?.token === lease.token && held.owner === lease.owner;
 }

@@ -1,5 +1,5 @@
 import type { OutboxRecord } from "../../../fakes/stores/outbox.ts";
-import type { ModelStep, StoreModel } from "../model.ts";
+import type { StoreModel, StoreModelStep } from "../model.ts";
 import {
   allRows,
   AWKWARD,
@@ -11,7 +11,7 @@ import {
   WAITS,
 } from "./common.ts";
 
-type Step = ModelStep<Rows<OutboxRecord>>;
+type Step = StoreModelStep<Rows<OutboxRecord>>;
 
 /** Each status, and those that can follow it. */
 const NEXT: Record<OutboxRecord["status"], string[]> = {

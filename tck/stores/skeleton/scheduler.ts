@@ -1,4 +1,4 @@
-import { afterMicrotasks } from "../../../fakes/after_microtasks.ts";
+import { nextTask } from "../../../runtime/next_task.ts";
 
 /** How one round of a race is interleaved. By default, in lockstep. */
 export interface Schedule {
@@ -95,7 +95,7 @@ export class Scheduler {
       !finished && idle < IDLE_TURNS && turns < MAX_TURNS;
       turns++
     ) {
-      await afterMicrotasks();
+      await nextTask();
       idle = this.#draining ? 0 : idle + 1;
     }
   }
@@ -107,11 +107,11 @@ export class Scheduler {
 
   /** Resumes one caller at a time, once the others can get no further. */
   async #drain(): Promise<void> {
-    await afterMicrotasks();
+    await nextTask();
     while (this.#parked.length > 0) {
       const at = (this.#random?.() ?? 0) * this.#parked.length;
       this.#parked.splice(Math.floor(at), 1)[0]();
-      await afterMicrotasks();
+      await nextTask();
     }
     this.#draining = undefined;
   }

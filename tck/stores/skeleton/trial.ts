@@ -1,4 +1,4 @@
-import type { RefusalKind } from "../../../fakes/stores/store_error.ts";
+import type { StoreErrorKind } from "../../../fakes/stores/store_error.ts";
 import type { CaseScope } from "../../../runtime/contract/scope.ts";
 import { printable } from "../../../wire/printable.ts";
 import type { StoreHarness } from "../harness.ts";
@@ -74,7 +74,7 @@ export class Trial<Store> {
   }
 
   /** Calls that must be refused as `kind`. */
-  expecting(kind: RefusalKind | undefined): Driven<Store> {
+  expecting(kind: StoreErrorKind | undefined): Driven<Store> {
     return proxy(async (call) => {
       if (kind === undefined) await this.beforeCall?.(call);
       const outcome = await this.step(call, { refusal: kind });

@@ -56,7 +56,7 @@ test("a fetch captured earlier is refused inside a cassette, and works outside",
   const { url, path, seen } = await setUp(t);
   await assert.rejects(
     withCassette(path, () => captured(url).catch(() => {})),
-    { reason: "bypassed" },
+    { kind: "bypassed" },
   );
   assert.deepEqual(seen, []);
   assert.match(await (await captured(url)).text(), /data: one/);
@@ -68,5 +68,5 @@ test("a WebSocket needs an upstream class only to record", async (t) => {
   const socket = new tape.WebSocket("wss://example.com");
   const { code } = await new Promise((resolve) => socket.onclose = resolve);
   assert.equal(code, 1006);
-  await assert.rejects(tape.close(), { reason: "missing" });
+  await assert.rejects(tape.close(), { kind: "missing" });
 });

@@ -10,7 +10,7 @@ import { storeContract } from "./skeleton/store_contract.ts";
  *
  * @throws {TypeError} If the harness or the model is incomplete.
  */
-export function modelContract<Store, State>(
+export function storeModelContract<Store, State>(
   harness: StoreHarness<Store>,
   model: StoreModel<State>,
 ): ContractCase[] {

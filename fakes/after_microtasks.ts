@@ -1,1 +1,0 @@
-export { nextTask as afterMicrotasks } from "../runtime/next_task.ts";

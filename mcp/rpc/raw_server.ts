@@ -1,0 +1,18 @@
+import type { Server } from "./peer.ts";
+
+/**
+ * The key under which a fake, a replay or a recorder keeps its server of raw
+ * frames. That is how the test client sees its faults unrepaired, and it is no
+ * part of the public interfaces.
+ */
+export const RAW_SERVER: unique symbol = Symbol.for("rehearse.mcp.rawServer");
+
+/** An endpoint of our own. */
+export interface HasRawServer {
+  [RAW_SERVER]: Server;
+}
+
+/** The server of raw frames behind a fake, a replay or a recorder. */
+export function rawServer(endpoint: object): Server {
+  return (endpoint as HasRawServer)[RAW_SERVER];
+}
