@@ -1,4 +1,5 @@
-import { cannotRead, toPath } from "../runtime/read_text.ts";
+import { cannotRead } from "../runtime/read_text.ts";
+import { toPath } from "../runtime/to_path.ts";
 import { checkOptions } from "../wire/check_options.ts";
 import { loadBaseline } from "./baseline_file.ts";
 import { type BaselineReport, compare } from "./compare.ts";

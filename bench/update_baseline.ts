@@ -1,4 +1,4 @@
-import { toPath } from "../runtime/read_text.ts";
+import { toPath } from "../runtime/to_path.ts";
 import { replaceFile } from "../runtime/replace_file.ts";
 import { checkOptions, type OptionChecks } from "../wire/check_options.ts";
 import { printable } from "../wire/printable.ts";

@@ -1,5 +1,5 @@
 import { dirname, join, parse } from "node:path";
-import { toPath } from "../runtime/read_text.ts";
+import { toPath } from "../runtime/to_path.ts";
 import { hashText } from "../wire/random.ts";
 
 const MAX_STEM = 60;

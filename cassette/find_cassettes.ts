@@ -1,6 +1,7 @@
 import { basename, isAbsolute, relative, resolve, sep } from "node:path";
 import { listFiles } from "../runtime/list_files.ts";
-import { cannotRead, fileVersion, toPath } from "../runtime/read_text.ts";
+import { cannotRead, fileVersion } from "../runtime/read_text.ts";
+import { toPath } from "../runtime/to_path.ts";
 import { printable } from "../wire/printable.ts";
 import { MANIFEST_NAMES } from "./manifest/find_manifest.ts";
 

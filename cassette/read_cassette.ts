@@ -1,4 +1,4 @@
-import { toPath } from "../runtime/read_text.ts";
+import { toPath } from "../runtime/to_path.ts";
 import { viewBuffer } from "../wire/bytes.ts";
 import type { Body } from "./format/body.ts";
 import { requireCassette } from "./format/cassette_file.ts";

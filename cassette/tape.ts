@@ -1,6 +1,6 @@
 import { systemClock } from "../runtime/clock.ts";
 import type { Listener } from "../runtime/listen.ts";
-import { toPath } from "../runtime/read_text.ts";
+import { toPath } from "../runtime/to_path.ts";
 import type { ListenAddress } from "../wire/address.ts";
 import { checkOptions } from "../wire/check_options.ts";
 import {

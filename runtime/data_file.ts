@@ -1,7 +1,8 @@
 import { type Data, toPlain } from "../wire/exact_json.ts";
 import { type Keys, lineFinder } from "../wire/yaml/locate.ts";
 import { ParseError, parseYaml } from "../wire/yaml/parse_yaml.ts";
-import { cannotRead, readText, toPath } from "./read_text.ts";
+import { cannotRead, readText } from "./read_text.ts";
+import { toPath } from "./to_path.ts";
 
 /** Usual causes of a parse error, which the parser's own words do not name. */
 const HINTS: readonly [sign: RegExp, cause: string][] = [

@@ -1,6 +1,5 @@
 import { type Buffer, isUtf8 } from "node:buffer";
 import fs from "node:fs";
-import { fileURLToPath } from "node:url";
 import { toText } from "../wire/bytes.ts";
 import { printable } from "../wire/printable.ts";
 
@@ -11,13 +10,6 @@ export const MAX_FILE_BYTES = 256 * 2 ** 20;
 export interface TextFile {
   text: string;
   version: string;
-}
-
-/** A path for either way of naming a file. */
-export function toPath(file: string | URL): string {
-  return typeof file === "string" && !file.startsWith("file://")
-    ? file
-    : fileURLToPath(file);
 }
 
 /** An error such as `Cannot read cassette "a.yaml", line 3: …`. */

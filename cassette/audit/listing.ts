@@ -1,6 +1,7 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import { listFiles } from "../../runtime/list_files.ts";
-import { fileVersion, toPath } from "../../runtime/read_text.ts";
+import { fileVersion } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { isWithin } from "../find_cassettes.ts";
 import type { ManifestEntry } from "../manifest/definition.ts";
 import { findManifest, MANIFEST_NAMES } from "../manifest/find_manifest.ts";

@@ -1,5 +1,5 @@
 import { basename, join, relative, resolve } from "node:path";
-import { toPath } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { findCassettes, isWithin } from "../find_cassettes.ts";
 import type { ConvertOptions } from "./convert_cassettes.ts";
 

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Answer } from "../../fakes/script/step.ts";
-import { readText, toPath } from "../../runtime/read_text.ts";
+import { readText } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import {
   checkOptions,
   ofType,

@@ -1,7 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type DataFile, readDataFile } from "../../runtime/data_file.ts";
-import { cannotRead, fileVersion, toPath } from "../../runtime/read_text.ts";
+import { cannotRead, fileVersion } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import type { Keys } from "../../wire/yaml/locate.ts";
 import { checkDefinition } from "./check_definition.ts";
 import type {

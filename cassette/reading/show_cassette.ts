@@ -1,4 +1,4 @@
-import { toPath } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import type { ShownCassette } from "./show/shown.ts";
 
 /** How a cassette is shown. */

@@ -1,5 +1,6 @@
 import { readVariable, testCommand } from "../../runtime/environment.ts";
-import { readText, type TextFile, toPath } from "../../runtime/read_text.ts";
+import { readText, type TextFile } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { replaceFile } from "../../runtime/replace_file.ts";
 import {
   checkOptions,

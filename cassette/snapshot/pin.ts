@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { dirname, relative, sep } from "node:path";
-import { cannotRead, readText, toPath } from "../../runtime/read_text.ts";
+import { cannotRead, readText } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { asObject, tryParseJson } from "../../wire/json.ts";
 import { diffJson } from "../../wire/json_diff.ts";
 import { preview } from "../../wire/printable.ts";

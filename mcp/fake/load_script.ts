@@ -1,5 +1,6 @@
 import { describeFlaw } from "../../fakes/script/flaw.ts";
-import { cannotRead, readText, toPath } from "../../runtime/read_text.ts";
+import { cannotRead, readText } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { toPlain } from "../../wire/exact_json.ts";
 import { findScriptFlaw } from "./check_script.ts";
 import type { McpScript } from "./script.ts";

@@ -1,4 +1,5 @@
-import { fileVersion, toPath } from "../../runtime/read_text.ts";
+import { fileVersion } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { checkOptions, oneOf } from "../../wire/check_options.ts";
 import type { McpTarget } from "../client/target.ts";
 import { type McpRevision, REVISION_NAMES } from "../rpc/revisions.ts";

@@ -1,4 +1,4 @@
-import { toPath } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import {
   checkOptions,
   ofType,

@@ -4,7 +4,7 @@ import {
   type RedactOptions,
   Redactor,
 } from "../../cassette/redact/redactor.ts";
-import { toPath } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import {
   checkOptions,
   ofType,

@@ -1,6 +1,6 @@
 import type { McpInteraction } from "../../cassette/format/transcript.ts";
 import { PathPatterns } from "../../cassette/match/path_patterns.ts";
-import { toPath } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { checkOptions, listOf, ofType } from "../../wire/check_options.ts";
 import { stringifyExact } from "../../wire/exact_json.ts";
 import { type Json, lookUp } from "../../wire/json.ts";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { CatalogueModel } from "../../cassette/manifest/catalogue.ts";
 import { readDataFile } from "../../runtime/data_file.ts";
-import { cannotRead, toPath } from "../../runtime/read_text.ts";
+import { cannotRead } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 
 /** Checks the catalogue's source, and gives its models and fields in order. */
 export function readCatalogue(file: string | URL): CatalogueModel[] {

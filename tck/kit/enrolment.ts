@@ -3,7 +3,8 @@ import {
   readDeviations,
 } from "../../runtime/contract/deviations.ts";
 import { listFiles } from "../../runtime/list_files.ts";
-import { readText, toPath } from "../../runtime/read_text.ts";
+import { readText } from "../../runtime/read_text.ts";
+import { toPath } from "../../runtime/to_path.ts";
 import { printable } from "../../wire/printable.ts";
 import { checkHarness } from "./check_harness.ts";
 import { type Export, findExports, findUses } from "./scan_source.ts";
