@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Holds the workloads against this platform's baseline, if one is committed.
+# Holds the workloads against the baseline, which is of Linux on x64. There, a
+# baseline that is missing, or of another Deno, fails the step.
 set -euo pipefail
 target=$(node -p '`${process.platform}-${process.arch}`')
-if [[ ! -f bench/baselines/deno-$target.json ]]; then
+if [[ $target != linux-x64 && ! -f bench/baselines/deno-$target.json ]]; then
   echo "There is no baseline for $target"
   echo "0 passed, 0 failed, 1 skipped"
   exit

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { runInNewContext } from "node:vm";
+import baseline from "../../bench/baselines/deno-linux-x64.json" with {
+  type: "json",
+};
 import { measureWorkloads, registerWorkloads } from "../../bench/mod.ts";
 import workloads from "../../bench/workloads/mod.ts";
 import { bench } from "./support.ts";
@@ -185,11 +188,18 @@ Deno.test("registerWorkloads() times the operations, and not the setup", async (
   assert.equal(events.join(), `up,start,${"run,".repeat(32)}end,down`);
 });
 
-Deno.test("our workloads give the same results when run twice", async () => {
-  const run = async () =>
-    (await measureWorkloads(workloads, ONCE)).workloads
-      .map(({ checksum }) => checksum);
-  const first = await run();
-  assert.deepEqual(await run(), first);
-  assert.equal(new Set(first).size, workloads.length);
+// On any platform, so that a changed result is met before CI's check of it.
+Deno.test("our workloads give the baseline's results, twice", async () => {
+  const resultsOf = ({ workloads }) =>
+    workloads.map(({ name, checksum }) => [name, checksum]);
+  const expected = resultsOf(baseline);
+  for (const _ of [1, 2]) {
+    assert.deepEqual(
+      resultsOf(await measureWorkloads(workloads, ONCE)),
+      expected,
+      'The workloads changed. If that is intended, run "deno task bench:update"',
+    );
+  }
+  assert.equal(new Set(new Map(expected).values()).size, workloads.length);
+  assert.ok(baseline.workloads.every((w) => w.thresholdBps === null));
 });
