@@ -7,6 +7,7 @@ import { Transfer } from "../wire/delivery/transfer.ts";
 import { type Fetch, readFetchInput } from "../wire/fetch_input.ts";
 import { fetchedResponse } from "../wire/fetched_response.ts";
 import { printable } from "../wire/printable.ts";
+import { readHeaders } from "../wire/read_headers.ts";
 import {
   addressOf,
   completeUrl,
@@ -111,7 +112,8 @@ class Model {
     init?: RequestInit,
   ): Promise<Response> {
     const sent = await readFetchInput(input, init);
-    const { method, url, headers, body: content } = sent;
+    const { method, url, body: content } = sent;
+    const headers = readHeaders(sent.givenHeaders ?? sent.headers);
     // These reach no provider. SDKs fetch one to find their `FormData` class.
     if (url.startsWith("data:") || url.startsWith("blob:")) {
       const local = await (0, this.#platformFetch)(url, { method });

@@ -234,3 +234,29 @@ Deno.test("data: and blob: URLs are fetched as ever, and are no request", async 
   }
   assert.deepEqual(model.requests, []);
 });
+
+Deno.test("fetch reads headers as Headers does, in every form", async () => {
+  const url = "https://api.openai.com/v1/models";
+  const key = { Authorization: "Bearer a" };
+  await using model = fakeModel([], { apiKey: "a" });
+  for (
+    const headers of [
+      key,
+      new Headers(key),
+      Object.entries(key),
+      Object.assign(Object.create(null), key),
+      { ...key, "X-A": "1", "x-a": "2" },
+      { ...key, "x-a": " 1\t", "x-b": "", "x.c": "é" },
+      { ...key, "x-a": 1, "x-b": undefined },
+    ]
+  ) {
+    assert.equal((await model.fetch(url, { headers })).status, 200);
+    assert.deepEqual(
+      model.requests.at(-1).raw.headers,
+      Object.fromEntries(new Headers(headers)),
+    );
+  }
+  for (const headers of [{ "x a": "1" }, { a: "1\n2" }, { a: "→" }]) {
+    await assert.rejects(model.fetch(url, { headers }), TypeError);
+  }
+});

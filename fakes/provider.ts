@@ -9,6 +9,7 @@ import { type Exchange, openExchange } from "../wire/exchange.ts";
 import { Memory } from "../wire/memory.ts";
 import { printable } from "../wire/printable.ts";
 import type { ProviderError } from "../wire/provider_error.ts";
+import type { HeaderReader } from "../wire/read_headers.ts";
 import type { Target } from "../wire/route.ts";
 import { checkRequest } from "../wire/rule.ts";
 import { deliverReply, encodeRaw, rechunk } from "./encode_answer.ts";
@@ -35,7 +36,7 @@ import type { Answer, Script } from "./script/step.ts";
 
 /** A request, by whichever way it came. */
 export interface Incoming extends Target {
-  headers: Target["headers"] & { entries(): Iterable<[string, string]> };
+  headers: HeaderReader;
   content: string | Bytes;
   /** Whether it came to our own socket, whose host names no provider. */
   listening: boolean;

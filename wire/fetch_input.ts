@@ -15,6 +15,8 @@ export interface FetchInput {
   url: string;
   /** Built when first read, which costs more than all the rest. */
   readonly headers: Headers;
+  /** What `headers` is built from, for a reader that can do without it. */
+  readonly givenHeaders?: HeadersInit;
   /** Empty if there is none. */
   body: string | Bytes;
   signal: AbortSignal | undefined;
@@ -49,7 +51,7 @@ class PlainInput implements FetchInput {
   readonly body: string;
   readonly signal: AbortSignal | undefined;
   readonly redirect: FetchInput["redirect"];
-  readonly #given: RequestInit["headers"];
+  readonly givenHeaders: HeadersInit | undefined;
   #headers?: Headers;
 
   constructor(method: string, url: string, body: string, init?: RequestInit) {
@@ -58,11 +60,11 @@ class PlainInput implements FetchInput {
     this.body = body;
     this.signal = init?.signal ?? undefined;
     this.redirect = init?.redirect ?? "follow";
-    this.#given = init?.headers;
+    this.givenHeaders = init?.headers;
   }
 
   get headers(): Headers {
-    return this.#headers ??= new Headers(this.#given);
+    return this.#headers ??= new Headers(this.givenHeaders);
   }
 }
 

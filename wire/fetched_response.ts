@@ -35,7 +35,10 @@ export function fetchedResponse(
       url: string,
       redirected: boolean,
     ) {
-      super(body, init);
+      // Given headers here, Deno prepares the response for its own server,
+      // which takes a quarter of a fake request's time.
+      super(body, { status: init.status, statusText: init.statusText });
+      addHeaders(this.headers, init.headers);
       this.#url = url;
       this.#redirected = redirected;
     }
@@ -58,4 +61,15 @@ export function fetchedResponse(
     }
   };
   return new FetchedResponse(body, init, url, redirected);
+}
+
+function addHeaders(headers: Headers, given: HeadersInit = []): void {
+  let typed = false;
+  const pairs = Symbol.iterator in given ? given : Object.entries(given);
+  for (const [name, value] of pairs) {
+    // The first replaces the type that a body of text implies.
+    if (!typed && (typed = name.toLowerCase() === "content-type")) {
+      headers.set(name, value);
+    } else headers.append(name, value);
+  }
 }
