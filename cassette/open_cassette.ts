@@ -4,7 +4,7 @@ import type { Fetch } from "../wire/fetch_input.ts";
 import type { CassetteOptions } from "./options.ts";
 import type { CassetteListenOptions } from "./serve_tape.ts";
 import { socketClass } from "./socket/cassette_socket.ts";
-import { Tape } from "./tape.ts";
+import type { Tape } from "./tape.ts";
 
 /** An open cassette. */
 export interface Cassette extends AsyncDisposable {
@@ -64,7 +64,18 @@ export async function openCassette(
   path: string | URL,
   options: CassetteOptions = {},
 ): Promise<Cassette> {
-  return toCassette(await Tape.open(path, options));
+  return toCassette(await openTape(path, options));
+}
+
+let engine: typeof import("./tape.ts") | undefined;
+
+/** Opens a tape. Its code, `node:fs` and the YAML parser load at the first one. */
+export async function openTape(
+  path: string | URL,
+  options: CassetteOptions,
+): Promise<Tape> {
+  engine ??= await import("./tape.ts");
+  return await engine.Tape.open(path, options);
 }
 
 /** The public face of a tape, whose methods work detached. */

@@ -1,7 +1,6 @@
 import { toPath } from "../runtime/to_path.ts";
 import { viewBuffer } from "../wire/bytes.ts";
 import type { Body } from "./format/body.ts";
-import { requireCassette } from "./format/cassette_file.ts";
 import type { Document } from "./format/document.ts";
 
 /** A recorded body. Binary content is lowercase hex. */
@@ -102,6 +101,7 @@ export interface CassetteDocument {
 export async function readCassette(
   path: string | URL,
 ): Promise<CassetteDocument> {
+  const { requireCassette } = await import("./format/cassette_file.ts");
   return toCanonical(await requireCassette(toPath(path)));
 }
 

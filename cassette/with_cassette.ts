@@ -1,7 +1,6 @@
 import { runInFetchContext } from "../runtime/fetch_context.ts";
-import { type Cassette, toCassette } from "./open_cassette.ts";
+import { type Cassette, openTape, toCassette } from "./open_cassette.ts";
 import type { CassetteOptions } from "./options.ts";
-import { Tape } from "./tape.ts";
 
 /**
  * Runs a test with the global `fetch` going to a cassette, then closes it.
@@ -47,7 +46,7 @@ export async function withCassette<T>(
         "Call it as withCassette(path, test, options)",
     );
   }
-  const tape = await Tape.open(path, options);
+  const tape = await openTape(path, options);
   let result: T;
   try {
     result = await runInFetchContext(tape, () => test(toCassette(tape)));

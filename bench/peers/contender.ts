@@ -36,6 +36,7 @@ async function weigh(job: Job): Promise<number> {
     const { heapUsed, external } = process.memoryUsage();
     return heapUsed + external;
   };
+  await job.prepare?.();
   // The last match of a regular expression keeps its whole subject alive.
   /./.test(".");
   const before = live();

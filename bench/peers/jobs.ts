@@ -109,13 +109,16 @@ export const JOBS = {
       role: i === 0 ? "system" : i % 2 === 1 ? "user" : "assistant",
       content: `${PROSE.slice(0, 100)}${i}`,
     }));
+    const ask = async (body: object, fullest?: () => void) => {
+      const model = await MODELS[contender](0);
+      await complete(model, body);
+      fullest?.();
+      await model.close();
+    };
     return {
-      async run(fullest) {
-        const model = await MODELS[contender](0);
-        await complete(model, { model: "gpt-4o", messages });
-        fullest?.();
-        await model.close();
-      },
+      // The rules remember their last request, which would hide the next one's weight.
+      prepare: () => ask(question(0)),
+      run: (fullest) => ask({ model: "gpt-4o", messages }, fullest),
     };
   },
 };

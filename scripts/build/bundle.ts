@@ -55,7 +55,8 @@ export async function bundle(
 /**
  * Left alone, Rollup makes a chunk for each set of importers, which is still
  * dozens. So `./cassette` and `./fakes`, which every test file imports, get one
- * chunk each and one between them, holding just what they import eagerly.
+ * chunk each and one between them, holding just what they import eagerly. What
+ * the first `openCassette` loads is one more.
  */
 function assignChunks(from: string, info: GetModuleInfo): Map<string, string> {
   const importsOf = (entry: string): string[] => {
@@ -70,9 +71,11 @@ function assignChunks(from: string, info: GetModuleInfo): Map<string, string> {
   // code out of that file, where `import.meta.main` has to be read.
   for (const id of importsOf("cli/main.js")) chunks.set(id, "cli");
   const cassette = new Set(importsOf("cassette/mod.js"));
+  const tape = new Set(importsOf("cassette/tape.js"));
+  for (const id of tape) chunks.set(id, "tape");
   for (const id of cassette) chunks.set(id, "cassette");
   for (const id of importsOf("fakes/mod.js")) {
-    chunks.set(id, cassette.has(id) ? "shared" : "fakes");
+    chunks.set(id, cassette.has(id) || tape.has(id) ? "shared" : "fakes");
   }
   return chunks;
 }

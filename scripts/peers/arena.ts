@@ -8,6 +8,8 @@ import {
 import { mustRun } from "../run.ts";
 import {
   type Case,
+  FIRST_CASSETTE,
+  FIRST_USES,
   GROWTH,
   growthTitle,
   IMPORT,
@@ -144,12 +146,17 @@ export class Arena {
 
   /** Times imports, each in a new process that has imported nothing else. */
   async import({ command }: Runtime): Promise<Cases> {
-    const names = Object.keys(IMPORTS);
+    const programs = { ...FIRST_USES };
+    for (const [name, specifiers] of Object.entries(IMPORTS)) {
+      programs[name] = specifiers.map((s) => `await import("${s}");`).join("");
+    }
+    writeFileSync(`${this.#folder}/first.yaml`, FIRST_CASSETTE);
+    const names = Object.keys(programs);
     const file = (name: string) => `import_${names.indexOf(name)}.js`;
     for (const name of names) {
       const lines = [
         "const start = performance.now();",
-        ...IMPORTS[name].map((specifier) => `await import("${specifier}");`),
+        programs[name],
         "console.log(performance.now() - start);",
         // Importing a peer can keep the process alive.
         "process.exit();",

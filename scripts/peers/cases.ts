@@ -65,6 +65,29 @@ export const IMPORTS: Record<string, string[]> = {
   ...PEER_IMPORTS,
 };
 
+/** A first test with each of our entry points, which loads what they defer. */
+export const FIRST_USES: Record<string, string> = {
+  [`${US} ./cassette, and a first replay`]: `
+    const { openCassette } = await import("@rehearse/kit/cassette");
+    const tape = await openCassette("first.yaml");
+    await tape.fetch("http://127.0.0.1/");
+    await tape.close();`,
+  [`${US} ./fakes, and a first request`]: `
+    const { fakeModel } = await import("@rehearse/kit/fakes");
+    const model = fakeModel(["31 C"]);
+    await model.fetch("https://api.openai.com/v1/chat/completions", {
+      method: "POST",
+      headers: { authorization: "Bearer a", "content-type": "application/json" },
+      body: '{"model":"gpt-4o","messages":[{"role":"user","content":"Hi"}]}',
+    });
+    await model.close();`,
+};
+export const FIRST_CASSETTE = `version: 1
+interactions:
+  - request: { method: GET, uri: "http://127.0.0.1/" }
+    response: { status: 204 }
+`;
+
 /** Work that is done at a size, and at ten times that. */
 export const GROWTH: { noun: string; job: Order["job"]; size: number }[] = [
   { noun: "entries", job: "test", size: 1000 },

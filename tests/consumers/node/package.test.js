@@ -48,7 +48,7 @@ function eagerImports(file) {
 
 for (
   const [name, packages] of [
-    ["cassette", ["eventsource-parser", "js-yaml"]],
+    ["cassette", ["eventsource-parser"]],
     ["fakes", ["eventsource-parser"]],
   ]
 ) {
