@@ -42,7 +42,7 @@ export interface McpClient extends AsyncDisposable {
   readonly instructions?: string;
   /** Every notification so far, in order. */
   readonly notifications: readonly McpNotification[];
-  /** Every violation so far, allowed ones too. */
+  /** Every violation so far, those of disabled rules too. */
   readonly violations: readonly McpViolation[];
   /** The tools on all pages. Their output schemas are enforced from then on. */
   listTools(options?: McpRequestOptions): Promise<McpListedTool[]>;
@@ -120,11 +120,11 @@ export interface McpClient extends AsyncDisposable {
  * ```
  */
 export async function mcpClient(
-  target: McpTarget,
+  server: McpTarget,
   options: McpClientOptions = {},
 ): Promise<McpClient> {
   checkOptions(options, CLIENT_CHECKS, CONNECT);
-  const session = await openSession(reach(target, options), options);
+  const session = await openSession(reach(server, options), options);
   try {
     if (options.logLevel) await setLogLevel(session, options.logLevel);
     session.connection.verify(CONNECT);

@@ -22,7 +22,7 @@ import { type McpViolation, McpViolationError } from "../validate/violation.ts";
 import type { Answers } from "./answers.ts";
 import { Inbox } from "./inbox.ts";
 import {
-  disallowed,
+  enforced,
   type McpClientOptions,
   type McpRequestOptions,
   TIMEOUT_MS,
@@ -220,14 +220,14 @@ export class Connection {
     throw new McpViolationError(`send ${own.method ?? "an answer"}`, refused);
   }
 
-  /** Lists violations, and gives those that are not allowed. */
+  /** Lists violations, and gives those whose rules are not disabled. */
   #note(found: McpViolation[]): McpViolation[] {
     if (found.length === 0) return found;
     for (const violation of found) {
       violation.message = this.#mask(violation.message);
       this.violations.push(violation);
     }
-    return disallowed(found, this.#options);
+    return enforced(found, this.#options);
   }
 
   #receive(frame: string, route?: Route): void {

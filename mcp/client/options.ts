@@ -12,7 +12,7 @@ import { LEVELS } from "../validate/streams.ts";
 import {
   type McpRule,
   type McpViolation,
-  RULES,
+  RULE_NAMES,
 } from "../validate/violation.ts";
 import type { McpLogLevel, McpObject } from "./protocol.ts";
 
@@ -87,7 +87,7 @@ const ANSWER: OptionCheck = [
   "a result or a function",
   (value) => ["object", "string", "function"].includes(typeof value),
 ];
-const [RULE_LIST, isRuleList] = listOf(oneOf(...Object.keys(RULES)));
+const [RULE_LIST, isRuleList] = listOf(oneOf(...RULE_NAMES));
 
 /** What each of the client's options must be. */
 export const CLIENT_CHECKS: OptionChecks = {
@@ -111,8 +111,8 @@ export const CLIENT_CHECKS: OptionChecks = {
   signal: ofType("object"),
 };
 
-/** Those of some violations that the options do not allow. */
-export function disallowed(
+/** Those of some violations whose rules are not disabled. */
+export function enforced(
   found: readonly McpViolation[],
   { disableRules = [] }: McpClientOptions,
 ): McpViolation[] {

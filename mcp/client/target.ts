@@ -14,7 +14,7 @@ import type { McpClientOptions } from "./options.ts";
  * - a program and its arguments, for stdio
  * - a URL, a `fetch`, or anything with a `fetch` method, for Streamable HTTP
  * - anything with `connect(transport)`, as an SDK's server has, in process
- * - a fake server or a replay, in process
+ * - a fake server, a replay or a recorder, in process
  * - a client's transport of an SDK, which serves for one connection
  */
 export type McpTarget =

@@ -7,6 +7,7 @@ import type { ListenOptions } from "../../wire/address.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
 import type { JsonObject } from "../../wire/json.ts";
 import { printable } from "../../wire/printable.ts";
+import type { McpTarget } from "../client/target.ts";
 import type { Server } from "../rpc/peer.ts";
 import { type HasRawServer, RAW_SERVER } from "../rpc/raw_server.ts";
 import { type McpTransport, sdkTransport } from "../rpc/sdk_transport.ts";
@@ -141,7 +142,7 @@ export function fakeMcpServer(
     close,
     [ASYNC_DISPOSE]: () => dispose(close),
   };
-  return server;
+  return server satisfies McpTarget;
 }
 
 function maskLine(problem: string): string {

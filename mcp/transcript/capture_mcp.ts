@@ -39,12 +39,12 @@ export interface McpCapture {
  * client may ask for any of the lists, any number of times.
  */
 export async function captureMcp(
-  file: string | URL,
+  path: string | URL,
   server: McpTarget,
   options: CaptureMcpOptions = {},
 ): Promise<McpCapture> {
-  const path = toPath(file);
-  const action = `capture transcript "${path}"`;
+  const file = toPath(path);
+  const action = `capture transcript "${file}"`;
   checkOptions(options, {
     revision: oneOf(...REVISION_NAMES),
     ...LIVE_CHECKS,
@@ -52,8 +52,8 @@ export async function captureMcp(
     ...LIMIT_CHECKS,
   }, action);
   const upstream = openUpstream(server, options);
-  const version = fileVersion(path);
-  const extra = loadTranscript(path)?.extra;
+  const version = fileVersion(file);
+  const extra = loadTranscript(file)?.extra;
   const sessions = await captureSessions(upstream, options).catch((cause) => {
     throw failureOf(action, cause, upstream);
   });
@@ -68,7 +68,7 @@ export async function captureMcp(
   const { transport } = upstream;
   const transcript = { ...source, transport, interactions, extra };
   if (
-    !await writeTranscript(path, { ...transcript, inventory: true }, version)
+    !await writeTranscript(file, { ...transcript, inventory: true }, version)
   ) {
     const cause =
       "Something else wrote it meanwhile, and that version was kept";

@@ -2,6 +2,7 @@ import { ASYNC_DISPOSE, dispose } from "../../runtime/dispose.ts";
 import type { Refusal } from "../../runtime/listen.ts";
 import type { ListenOptions } from "../../wire/address.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
+import type { McpTarget } from "../client/target.ts";
 import type { Peer, Server } from "../rpc/peer.ts";
 import { type HasRawServer, RAW_SERVER } from "../rpc/raw_server.ts";
 import { type McpTransport, sdkTransport } from "../rpc/sdk_transport.ts";
@@ -60,5 +61,5 @@ export function offer(
     transport: () => sdkTransport(connect),
     close,
     [ASYNC_DISPOSE as typeof Symbol.asyncDispose]: () => dispose(close),
-  } as McpEndpoint & HasRawServer;
+  } as McpEndpoint & HasRawServer satisfies McpTarget;
 }

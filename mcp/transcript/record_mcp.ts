@@ -37,24 +37,24 @@ const CHECKS: OptionChecks = {
  */
 // deno-lint-ignore require-await
 export async function recordMcp(
-  file: string | URL,
+  path: string | URL,
   server: McpTarget,
   options: RecordMcpOptions = {},
 ): Promise<McpEndpoint> {
-  return openRecorder(file, server, options).endpoint;
+  return openRecorder(path, server, options).endpoint;
 }
 
 /** As `recordMcp`, with a way to wait for the responses that are due. */
 export function openRecorder(
-  file: string | URL,
+  path: string | URL,
   server: McpTarget,
   options: RecordMcpOptions,
 ): { endpoint: McpEndpoint; idle(): Promise<void> } {
-  const path = toPath(file);
-  const action = `record transcript "${path}"`;
+  const file = toPath(path);
+  const action = `record transcript "${file}"`;
   checkOptions(options, CHECKS, action);
   const upstream = openUpstream(server, options);
-  const saver = new Saver(path, upstream, options);
+  const saver = new Saver(file, upstream, options);
   const recorder = new Recorder(upstream, saver, options.onProblem);
   const endpoint = offer(
     recorder.connect,

@@ -52,19 +52,19 @@ const CHECKS: OptionChecks = {
  */
 // deno-lint-ignore require-await
 export async function replayMcp(
-  file: string | URL,
+  path: string | URL,
   options: ReplayMcpOptions = {},
 ): Promise<McpReplay> {
-  const path = toPath(file);
-  checkOptions(options, CHECKS, `replay transcript "${path}"`);
+  const file = toPath(path);
+  checkOptions(options, CHECKS, `replay transcript "${file}"`);
   const { allowUnplayed = false, match = {}, redact, onMiss } = options;
-  const transcript = requireTranscript(path);
+  const transcript = requireTranscript(file);
   const matcher = new Matcher(
     new Redactor(redact),
     PathPatterns.parse(match.ignorePaths ?? [], "match.ignorePaths"),
     transcript.inventory,
   );
-  const player = new Player(path, transcript, matcher, match, onMiss);
+  const player = new Player(file, transcript, matcher, match, onMiss);
   const subscriptions: Subscriptions = new Map();
   const endpoint = offer(
     (client) => new ReplayConnection(player, subscriptions, client),

@@ -63,19 +63,19 @@ export interface McpVerification {
  * @throws {Error} If the server dies, stalls or sends what is not JSON-RPC.
  */
 export async function verifyMcp(
-  file: string | URL,
+  path: string | URL,
   server: McpTarget,
   options: VerifyMcpOptions = {},
 ): Promise<McpVerification> {
-  const path = toPath(file);
-  const action = `verify transcript "${path}"`;
+  const file = toPath(path);
+  const action = `verify transcript "${file}"`;
   checkOptions(options, {
     ignorePaths: listOf(ofType("string")),
     listsOnly: ofType("boolean"),
     ...LIVE_CHECKS,
     ...LIMIT_CHECKS,
   }, action);
-  const { interactions, inventory } = requireTranscript(path);
+  const { interactions, inventory } = requireTranscript(file);
   const upstream = openUpstream(server, options);
   const { redactor } = upstream;
   const ignored = PathPatterns.parse(options.ignorePaths ?? [], "ignorePaths");

@@ -15,6 +15,9 @@ export const RULES: Readonly<Record<McpRule, string>> = {
   header: "In 2026-07-28, an invalid `x-mcp-header` in a tool's schema",
 };
 
+/** The rules, in the order of that table. */
+export const RULE_NAMES = Object.keys(RULES) as readonly McpRule[];
+
 /** The name of a rule of the protocol. */
 export type McpRule =
   | "json"

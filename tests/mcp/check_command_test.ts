@@ -75,7 +75,16 @@ Deno.test("mcp check warns of tools, makes calls, and repeats no credential", as
 Deno.test("mcp check tells a server that fails from misuse", async () => {
   await Promise.all([
     [["--", "rehearse-no-such-program"], 1, /no such program/],
-    [["--revision", "2024", "--", "x"], 2, /revision must be one of "2026/],
+    [
+      ["--revision", "2024", "--", "x"],
+      2,
+      /--revision cannot be "2024".*2026-07-28/s,
+    ],
+    [
+      ["--disable-rule", "jsno", "--", "x"],
+      2,
+      /--disable-rule cannot be "jsno".*json/s,
+    ],
     [["--url", "nowhere"], 2, /give an http\(s\) URL/],
     [["--call", "add=[]", "--", "x"], 2, /needs a JSON object after "add="/],
     [

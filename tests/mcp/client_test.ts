@@ -251,7 +251,7 @@ Deno.test("what no call was open to reject is thrown by close(), once", async ()
   await assert.rejects(told.nextNotification("any"), /Gone/);
 });
 
-Deno.test("an allowed violation is listed, and the frame is used", async () => {
+Deno.test("a violation of a disabled rule is listed, and the frame is used", async () => {
   for (const disableRules of [["json"], "all"]) {
     await using client = await mcpClient(faulty({ type: "noise" }), {
       disableRules,

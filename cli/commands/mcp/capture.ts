@@ -1,4 +1,3 @@
-import { REVISION_NAMES } from "../../../mcp/rpc/revisions.ts";
 import { captureMcp } from "../../../mcp/transcript/capture_mcp.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import {
@@ -6,6 +5,7 @@ import {
   LIVE_ARGUMENTS,
   LIVE_FLAGS,
   reportFailure,
+  revisionFlag,
   SECRET_FLAGS,
   SOURCE_REVISION,
   stopSignal,
@@ -20,12 +20,9 @@ export const command: Command = defineCommand({
   arguments: LIVE_ARGUMENTS,
   options: {
     ...LIVE_FLAGS,
-    revision: {
-      type: "string",
-      value: "DATE",
-      choices: REVISION_NAMES,
-      help: "The revision to speak (default: the server's newest)",
-    },
+    revision: revisionFlag(
+      "The one revision to speak (default: 2026-07-28 and the newest before it)",
+    ),
     sourceRevision: SOURCE_REVISION,
     ...LIMIT_FLAGS,
     ...SECRET_FLAGS,

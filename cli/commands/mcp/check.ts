@@ -4,8 +4,7 @@ import {
   type McpCheckReport,
 } from "../../../mcp/client/contract/contract.ts";
 import type { McpSampleCall } from "../../../mcp/client/contract/options.ts";
-import type { McpRevision } from "../../../mcp/rpc/revisions.ts";
-import type { McpRule } from "../../../mcp/validate/violation.ts";
+import { RULE_NAMES } from "../../../mcp/validate/violation.ts";
 import { isObject, tryParseJson } from "../../../wire/json.ts";
 import { type Command, defineCommand, UsageError } from "../../command.ts";
 import { messageOf } from "../../output.ts";
@@ -13,6 +12,7 @@ import {
   LIMIT_FLAGS,
   LIVE_ARGUMENTS,
   LIVE_FLAGS,
+  revisionFlag,
   stopSignal,
   toLive,
 } from "./transcript_flags.ts";
@@ -30,11 +30,7 @@ export const command: Command = defineCommand({
   options: {
     ...LIVE_FLAGS,
     header: { ...LIVE_FLAGS.header, help: "A header to send to that URL" },
-    revision: {
-      type: "string",
-      value: "DATE",
-      help: "A revision, such as 2025-11-25 (default: its newest)",
-    },
+    revision: revisionFlag("The revision to check (default: its newest)"),
     call: {
       type: "string",
       value: "'TOOL=JSON'",
@@ -49,9 +45,10 @@ export const command: Command = defineCommand({
     },
     disableRule: {
       type: "string",
-      value: "RULE",
+      value: "NAME",
       multiple: true,
-      help: "A rule to let pass, such as json",
+      choices: RULE_NAMES,
+      help: "A rule not to enforce",
     },
     strict: { type: "boolean", help: "Exit 1 on a warning too" },
     timeoutMs: {
@@ -67,13 +64,11 @@ export const command: Command = defineCommand({
   ],
 
   async run(values, output) {
-    const { timeoutMs, maxPages, maxLineBytes } = values;
+    const { revision, timeoutMs, maxPages, maxLineBytes } = values;
     const [server, { headers }] = toLive({ ...NO_SECRETS, ...values });
     const options = {
-      ...{ timeoutMs, maxPages, maxLineBytes, headers },
-      // `checkMcp` refuses others, naming those that it takes.
-      revision: values.revision as McpRevision,
-      disableRules: values.disableRule as McpRule[],
+      ...{ revision, timeoutMs, maxPages, maxLineBytes, headers },
+      disableRules: values.disableRule,
       calls: values.call.map(readCall),
       deviations: Object.fromEntries(values.deviation.map(split)),
       signal: stopSignal(),

@@ -2,6 +2,10 @@
 import type { RedactOptions } from "../../../cassette/redact/redactor.ts";
 import { ServerFailure } from "../../../mcp/transcript/caller.ts";
 import type { McpTarget } from "../../../mcp/client/target.ts";
+import {
+  type McpRevision,
+  REVISION_NAMES,
+} from "../../../mcp/rpc/revisions.ts";
 import type { McpLiveOptions } from "../../../mcp/transcript/upstream.ts";
 import {
   type Argument,
@@ -96,6 +100,13 @@ export const SOURCE_REVISION: TextOption = {
   value: "TEXT",
   help: "The server's commit or version (default: the one it gives)",
 };
+
+/** The flag for a revision of the protocol. */
+export function revisionFlag(
+  help: string,
+): TextOption & { choices: readonly McpRevision[] } {
+  return { type: "string", value: "DATE", choices: REVISION_NAMES, help };
+}
 
 /** The flag for JSON paths that may differ. */
 export function ignorePathFlag(help: string): ListOption {

@@ -60,10 +60,10 @@ const REQUESTS_PER_CASE = 6;
  * ```
  */
 export async function mcpContract(
-  target: McpTarget,
+  server: McpTarget,
   options: McpContractOptions = {},
 ): Promise<ContractCase[]> {
-  const [subject, first] = await survey(target, options);
+  const [subject, first] = await survey(server, options);
   await first.connection.release();
   return casesOf(subject, first, async (scope) => {
     const session = await connect(subject.way, subject.options, scope.signal);
@@ -80,10 +80,10 @@ export async function mcpContract(
  * @throws {Error} If the server cannot be reached, or an option holds a mistake.
  */
 export async function checkMcp(
-  target: McpTarget,
+  server: McpTarget,
   options: McpContractOptions = {},
 ): Promise<McpCheckReport> {
-  const [subject, first] = await survey(target, options);
+  const [subject, first] = await survey(server, options);
   let session = first;
   const lend = async (signal?: AbortSignal): Promise<Session> => {
     options.signal?.throwIfAborted();
@@ -108,12 +108,12 @@ export async function checkMcp(
 }
 
 async function survey(
-  target: McpTarget,
+  server: McpTarget,
   given: McpContractOptions,
 ): Promise<[Subject, Session]> {
   checkOptions(given, CONTRACT_CHECKS, "check the MCP server");
   const options = { ...given, timeoutMs: given.timeoutMs ?? TIMEOUT_MS };
-  const way = reach(target, options);
+  const way = reach(server, options);
   const first = await connect(way, options, options.signal);
   const { revision, capabilities, meta } = first;
   const stateless = meta !== undefined;

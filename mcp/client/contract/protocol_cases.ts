@@ -4,7 +4,7 @@ import { META } from "../../rpc/revisions.ts";
 import { declares } from "../../validate/inventory.ts";
 import { McpViolationError } from "../../validate/violation.ts";
 import { CLIENT_INFO } from "../negotiate.ts";
-import { disallowed } from "../options.ts";
+import { enforced } from "../options.ts";
 import { expectRefusal, type McpCase, roundTrip, UNKNOWN } from "./probe.ts";
 
 const NO_VERSION = "1999-01-01";
@@ -17,7 +17,7 @@ export const PROTOCOL_CASES: readonly McpCase[] = [{
   id: "connects with valid frames",
   async run(probe) {
     await roundTrip(probe);
-    const found = disallowed(probe.client.violations, probe.options);
+    const found = enforced(probe.client.violations, probe.options);
     if (found.length > 0) throw new McpViolationError("connect", found);
   },
 }, {
