@@ -13,7 +13,7 @@ import {
 export interface Lease extends RunKey {
   /** Who holds it. */
   owner: string;
-  /** New for every claim. With `owner`, it is all the authority there is. */
+  /** New for every claim of the run. With `owner`, it is all the authority there is. */
   token: string;
   /** When it was claimed, in milliseconds since 1970. */
   acquiredAt: number;

@@ -1,4 +1,5 @@
 import type { ContractCase } from "../../runtime/contract/cases.ts";
+import { preview } from "../../wire/printable.ts";
 import { checkHarness, findFlaws } from "../kit/check_harness.ts";
 import type { StoreHarness } from "./harness.ts";
 import type { StoreModel } from "./model.ts";
@@ -23,5 +24,29 @@ export function storeModelContract<Store, State>(
       reaches: "array?",
       rewind: "boolean?",
     }, "model"));
-  return storeContract({ name: "model", model }, harness);
+  const { initial, methods, reaches, rewind } = model;
+  const checked: StoreModel<State> = {
+    ...{ initial, methods, reaches, rewind },
+    choose(choice) {
+      const call = model.choose(choice);
+      if (isCall(call)) return call;
+      throw misuse("choose", 'a call, such as ["get", "a"]', call);
+    },
+    reads(call) {
+      const reads = model.reads(call);
+      if (Array.isArray(reads) && reads.every(isCall)) return reads;
+      throw misuse("reads", 'a list of calls, such as [["get", "a"]]', reads);
+    },
+  };
+  return storeContract({ name: "model", model: checked }, harness);
+}
+
+function isCall(call: unknown): boolean {
+  return Array.isArray(call) && typeof call[0] === "string";
+}
+
+function misuse(method: string, due: string, given: unknown): TypeError {
+  return new TypeError(
+    `The model's ${method}() must return ${due}, not ${preview(given)}`,
+  );
 }

@@ -152,6 +152,25 @@ Deno.test("a fence that checks the lease, and then writes atomically, is caught"
   }
 });
 
+Deno.test("a listing that looks for a conversation, and then adds it, is caught", () => {
+  const make = withGap(fakes.memoryChatStore, (store, gap) => {
+    const listed = [];
+    return {
+      list: () => listed,
+      async append(id, messages) {
+        const known = listed.includes(id);
+        await gap();
+        if (!known) listed.unshift(id);
+        await store.append(id, messages);
+      },
+    };
+  });
+  return assert.rejects(
+    caseOf(KITS.chat_memory[0](inMemory(make)), "race: every batch").run,
+    /list their conversation once\n {2}expected: 1\n {2}received: 8/,
+  );
+});
+
 Deno.test("a gap in a store that never calls interleave() is caught", async () => {
   const make = withGap(fakes.memoryLeaseStore, (store) => ({
     async claim(key, terms) {

@@ -19,6 +19,23 @@ const mergingMap = [
 } export function clockOf`,
 ];
 
+/** As a SQLite column does whose declared type is not one of text. */
+const castingMap = [
+  "export function clockOf",
+  `class Map extends globalThis.Map {
+  get(id) { return super.get(isNaN(id) ? id : String(Number(id))); }
+} export function clockOf`,
+];
+/** One method that gives out what is stored, where all the others copy it. */
+const aliasing = (method) => [
+  "resolve(copy(operate(",
+  `resolve((name === "${method}" ? (same) => same : copy)(operate(`,
+];
+const acceptingToken = (test) => [
+  "need(token === approval.token,",
+  `need(${test},`,
+];
+
 export const RULE_BUGS = {
   approvals: {
     ...shared(["records.set(id, approval);", ""]),
@@ -42,9 +59,22 @@ export const RULE_BUGS = {
       ["decidedAt: now", "decidedAt: record.createdAt"],
       ["decidedAt: now", "decidedAt: now, request: {}"],
     ],
-    "consuming needs": [["the token"], ["it is pending"], ["it is denied"], [
-      "consuming actor",
-    ], ["checkVersion(approval.version, version);", ""]],
+    "consuming needs": [
+      ["the token"],
+      ["it is pending"],
+      ["it is denied"],
+      [
+        "consuming actor",
+      ],
+      ["checkVersion(approval.version, version);", ""],
+      ...[
+        "!token || token === approval.token",
+        "token && approval.token.startsWith(token)",
+        "token.startsWith(approval.token)",
+        "token.toLowerCase() === approval.token",
+        "[...records.values()].some((any) => any.token === token)",
+      ].map(acceptingToken),
+    ],
     "only the identical": [
       ["approval.consumedBy === actor", "approval.version === 2"],
       ["actor && version === 1", "actor"],
@@ -157,6 +187,7 @@ export const RULE_BUGS = {
       "checkVersion(record.version, version);",
       "",
     ]],
+    "mutating a cancelled": ["cancel", "forceCancel", "expire"].map(aliasing),
     "a claim never": [[
       'record.status === "pending" &&',
       "record.endedAt === undefined &&",
@@ -305,6 +336,7 @@ export const RULE_BUGS = {
       ["r.status === status", "true"],
       ["r.status === status", "r.status === status && r.id !== 'third'"],
     ],
+    "mutating a listed": [aliasing("listExpiredClaims")],
     "a claim can be": [
       ["clock.now() > deadlineAt!", "clock.now() >= deadlineAt!"],
       ["waiting || overdue(record)", "waiting"],
@@ -435,7 +467,7 @@ export const RULE_BUGS = {
       "histories.get(checkId(id)) ?? []; if",
       "(checkId(id), []); if",
     ]),
-    "similar ids": [mergingMap],
+    "similar ids": [mergingMap, castingMap],
     "roles and Unicode": [[
       "push(message)",
       "push({ ...message, text: message.text.normalize() })",

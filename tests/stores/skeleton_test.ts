@@ -9,6 +9,7 @@ import {
   storeModelContract,
 } from "@rehearse/kit/tck";
 import { caseOf, inMemory, KITS } from "./kits.ts";
+import { mutate } from "./mutate.ts";
 
 const never = () => new Promise(() => {});
 
@@ -209,6 +210,55 @@ Deno.test("a mistake in a model is reported as it is", async () => {
     runModel(counter(4), { methods: { add: () => null.x } }),
     /Cannot read properties of null/,
   );
+  const late = () => Promise.reject(new fakes.StoreError("conflict"));
+  for (
+    const [changes, message] of [
+      [{ choose: () => "add" }, /choose\(\) must return a call, .* not "add"/],
+      [{ choose: () => ["sum"] }, /The store has no method "sum"/],
+      [{ reads: () => ["total"] }, /reads\(\) must return a list of calls/],
+      [{ reads() {} }, /reads\(\) must return a list of calls/],
+      [{ methods: { add: late } }, /method "add" must not be async/],
+    ]
+  ) await assert.rejects(runModel(counter(4), changes), message);
+});
+
+Deno.test("a model's calls may hold big integers", async () => {
+  const run = (step) =>
+    runModel(() => ({ next: (n) => n + (n > 1n ? step : 1n) }), {
+      methods: { next: (_, n) => n + 1n },
+      choose: () => ["next", 1n],
+      reads: () => [["next", 1n], ["next", 2n]],
+      reaches: [],
+    }, { runs: 2 });
+  await run(1n);
+  await assert.rejects(run(2n), /next\(2n?\) is wrong/);
+});
+
+Deno.test("tokens and generations may be counted for each run", async () => {
+  const counter = `const counts = {};
+    const count = (name) => String(counts[name] = (counts[name] ?? 0) + 1);`;
+  const { memoryFencedStore } = await mutate("lease_fence.ts", [
+    ...["const records =", `${counter} const records =`],
+    ...["const leases = new", `${counter} const leases = new`],
+    ...["?? crypto.randomUUID()", "?? count(name)"],
+    ...["[crypto.randomUUID(),", "[count(runName(key)),"],
+  ]);
+  const cases = leaseFenceContract(inMemory(memoryFencedStore));
+  for (const start of ["similar ids", "a forged"]) {
+    await caseOf(cases, start).run();
+  }
+});
+
+Deno.test("approvals' tokens may have a unique index", async () => {
+  const { memoryApprovalStore } = await mutate("approvals.ts", [
+    "records.set(id, approval);",
+    `need(![...records.values()].some((r) => r.token === approval.token), "conflict", "");
+    records.set(id, approval);`,
+  ]);
+  const cases = KITS.approvals[0](inMemory(memoryApprovalStore));
+  for (const start of ["similar ids", "race: one create"]) {
+    await caseOf(cases, start).run();
+  }
 });
 
 Deno.test("dates, sets and maps are compared by what they hold", async () => {

@@ -1,7 +1,11 @@
 import type { ApprovalStore } from "../../../fakes/stores/approvals.ts";
 import type { ContractCase } from "../../../runtime/contract/cases.ts";
 import type { StoreHarness } from "../harness.ts";
-import { approvalModel, pendingApproval } from "../models/approvals.ts";
+import {
+  approvalModel,
+  pendingApproval,
+  tokenOf,
+} from "../models/approvals.ts";
 import { LIFE_MS } from "../models/common.ts";
 import { eight, type Kit, storeContract } from "../skeleton/store_contract.ts";
 import type { Trial } from "../skeleton/trial.ts";
@@ -16,7 +20,11 @@ export function approvalContract(
 const approve = { status: "approved", actor: "ann", version: 0 } as const;
 const deny = { ...approve, status: "denied" } as const;
 const timeOut = { ...approve, status: "timed-out" } as const;
-const spend = { actor: "bob", token: "token-1", version: 1 };
+const spend = (id: string) => ({
+  actor: "bob",
+  token: tokenOf(id),
+  version: 1,
+});
 
 async function create(
   t: Trial<ApprovalStore>,
@@ -39,8 +47,8 @@ const kit: Kit<ApprovalStore> = {
   async tour(t, id) {
     await t.store.get(id);
     await approved(t, id);
-    await t.store.consume(id, spend);
-    await t.store.consume(id, spend);
+    await t.store.consume(id, spend(id));
+    await t.store.consume(id, spend(id));
   },
   cases: {
     async "a new approval is pending, undecided and expires later"(t, id) {
@@ -68,7 +76,7 @@ const kit: Kit<ApprovalStore> = {
     },
     async "changing an absent approval is missing"(t, id) {
       await t.expecting("missing").decide(id, approve);
-      await t.expecting("missing").consume(id, spend);
+      await t.expecting("missing").consume(id, spend(id));
     },
     async "pending is left once, by a named actor"(t) {
       for (const first of [approve, deny]) {
@@ -90,26 +98,43 @@ const kit: Kit<ApprovalStore> = {
       await create(t, "undecided", "denied");
       await t.store.decide("denied", deny);
       await t.expecting("not-consumable").consume("undecided", {
-        ...spend,
+        ...spend("undecided"),
         version: 0,
       });
-      await t.expecting("not-consumable").consume("denied", spend);
+      await t.expecting("not-consumable").consume("denied", spend("denied"));
       await approved(t, id);
-      await t.expecting("invalid").consume(id, { ...spend, actor: " " });
-      await t.expecting("bad-token").consume(id, { ...spend, token: "forged" });
-      await t.expecting("conflict").consume(id, { ...spend, version: 0 });
-      await t.expecting("conflict").consume(id, { ...spend, version: 2 });
+      await t.expecting("invalid").consume(id, { ...spend(id), actor: " " });
+      const own = tokenOf(id);
+      for (
+        const token of [
+          tokenOf("denied"),
+          "",
+          own.slice(0, -1),
+          `${own}0`,
+          own.toUpperCase(),
+        ]
+      ) {
+        await t.expecting("bad-token").consume(id, { ...spend(id), token });
+      }
+      await t.expecting("conflict").consume(id, { ...spend(id), version: 0 });
+      await t.expecting("conflict").consume(id, { ...spend(id), version: 2 });
     },
     async "only the identical consume is a replay"(t, id) {
       await approved(t, id);
-      await t.store.consume(id, spend);
-      await t.store.consume(id, spend);
+      await t.store.consume(id, spend(id));
+      await t.store.consume(id, spend(id));
       await t.expecting("not-consumable").consume(id, {
-        ...spend,
+        ...spend(id),
         actor: "cy",
       });
-      await t.expecting("not-consumable").consume(id, { ...spend, version: 2 });
-      await t.expecting("bad-token").consume(id, { ...spend, token: "forged" });
+      await t.expecting("not-consumable").consume(id, {
+        ...spend(id),
+        version: 2,
+      });
+      await t.expecting("bad-token").consume(id, {
+        ...spend(id),
+        token: "forged",
+      });
     },
   },
   timed: {
@@ -144,23 +169,23 @@ const kit: Kit<ApprovalStore> = {
     async "consuming ends at the expiry, but a replay does not"(t) {
       await approved(t, "early", "late");
       await t.store.wait(LIFE_MS - 1);
-      await t.store.consume("early", spend);
+      await t.store.consume("early", spend("early"));
       for (const ms of [1, 1]) {
         await t.store.wait(ms);
         await t.expecting("bad-token").consume("late", {
-          ...spend,
+          ...spend("late"),
           token: "forged",
         });
-        await t.expecting("not-consumable").consume("late", spend);
-        await t.store.consume("early", spend);
+        await t.expecting("not-consumable").consume("late", spend("late"));
+        await t.store.consume("early", spend("early"));
       }
     },
   },
   races: {
     "race: one create wins": (t, id) =>
       t.race(
-        ...eight<ApprovalStore>((s, token) =>
-          s.create({ ...pendingApproval(id, t.now), token })
+        ...eight<ApprovalStore>((s, name) =>
+          s.create({ ...pendingApproval(`${id} ${name}`, t.now), id })
         ),
       ),
     async "race: one decision wins"(t, id) {
@@ -172,13 +197,13 @@ const kit: Kit<ApprovalStore> = {
     },
     async "race: identical consumers get one fresh receipt"(t, id) {
       await approved(t, id);
-      await t.race(...eight<ApprovalStore>((s) => s.consume(id, spend)));
+      await t.race(...eight<ApprovalStore>((s) => s.consume(id, spend(id))));
     },
     async "race: rival consumers get one receipt"(t, id) {
       await approved(t, id);
       await t.race(
         ...eight<ApprovalStore>((s, actor) =>
-          s.consume(id, { ...spend, actor })
+          s.consume(id, { ...spend(id), actor })
         ),
       );
     },

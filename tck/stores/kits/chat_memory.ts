@@ -129,7 +129,8 @@ export const chatKit: Kit<ChatMemoryStore> = {
           return name;
         }),
       ) as string[];
-      const stored = await t.backend.handles[t.round % 2].read(id);
+      const handle = t.backend.handles[t.round % 2];
+      const stored = await handle.read(id);
       const place = (name: string) =>
         stored.findIndex((m) => m.text === `${name} #1`) >>> 0;
       expectSame(
@@ -138,6 +139,14 @@ export const chatKit: Kit<ChatMemoryStore> = {
         names.sort((a, b) => place(a) - place(b)).flatMap((name) =>
           batch(name)
         ),
+      );
+      // A framework's history has no listing.
+      if (!handle.list) return;
+      const listed = await handle.list({ limit: 100, offset: 0 });
+      expectSame(
+        "Concurrent first appends must list their conversation once",
+        listed.filter((each) => each === id).length,
+        1,
       );
     },
     async "race: against a delete, a batch stays whole or goes whole"(t, id) {

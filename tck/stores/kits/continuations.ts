@@ -183,6 +183,15 @@ const kit: Kit<ContinuationStore> = {
         await t.expecting("conflict").expire(id, 1);
       }
     },
+    async "mutating a cancelled or expired result alters nothing"(t) {
+      t.careless = true;
+      await create(t, "cancelled", "expired");
+      await t.store.cancel("cancelled", 0);
+      await claimed(t, "forced");
+      await t.store.forceCancel("forced", force);
+      await t.store.wait(LIFE_MS);
+      await t.store.expire("expired", 0);
+    },
     async "a claim never expires"(t, id) {
       await claimed(t, id);
       await t.store.wait(DAY_MS);

@@ -121,6 +121,12 @@ const kit: Kit<OutboxStore> = {
     },
   },
   timed: {
+    async "mutating a listed expired claim alters nothing"(t, id) {
+      await reach(t, id, "sending");
+      await t.store.wait(LIFE_MS + 1);
+      t.careless = true;
+      await t.store.listExpiredClaims(9);
+    },
     async "a claim can be taken over only after its deadline"(t, id) {
       for (const each of [id, "second"]) await reach(t, each, "sending");
       await reach(t, "settled", "sent");

@@ -10,12 +10,17 @@ import {
   WAITS,
 } from "./common.ts";
 
+/** The token of an approval. Each has its own, so a store may index them. */
+export function tokenOf(id: string): string {
+  return `token of ${id}`;
+}
+
 /** An approval that can be created at `now`, and lasts `LIFE_MS` more. */
 export function pendingApproval(id: string, now: number): Approval {
   return {
     id,
     request: { tool: "refund", input: AWKWARD },
-    token: "token-1",
+    token: tokenOf(id),
     status: "pending",
     version: 0,
     createdAt: now - LIFE_MS,
@@ -99,7 +104,7 @@ export const approvalModel: StoreModel<Rows<Approval>> = {
       const status = pick("approved", "approved", "denied", "timed-out");
       return [method, id, { status, actor, version: pick(0, 0, 0, 1, 2) }];
     }
-    const token = pick("token-1", "token-1", "token-1", "forged");
+    const token = tokenOf(pick(id, id, id, id === "a" ? "b" : "a"));
     return [method, id, { actor, token, version: pick(1, 1, 1, 0, 2) }];
   },
   reaches: [

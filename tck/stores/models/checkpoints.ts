@@ -9,6 +9,7 @@ import {
   adoptToken,
   AWKWARD,
   FORGED,
+  mintedFor,
   outcomes,
   refuse,
   type Rows,
@@ -17,7 +18,7 @@ import {
 /** The checkpoints, and every token so far. */
 export interface CheckpointState {
   checkpoints: Rows<Checkpoint>;
-  minted: string[];
+  minted: Rows<string[]>;
 }
 
 /** A run of the workflow that cases use. */
@@ -67,13 +68,15 @@ function write(
   return step.state.checkpoints[slot(fields)] = {
     ...fields,
     revision: old ? old.revision + 1 : 1,
-    generation: old ? old.generation : adoptToken(step, "generation"),
+    generation: old
+      ? old.generation
+      : adoptToken(step, "generation", slot(fields)),
   };
 }
 
 /** What a checkpoint store does. */
 export const checkpointModel: StoreModel<CheckpointState> = {
-  initial: { checkpoints: {}, minted: [] },
+  initial: { checkpoints: {}, minted: {} },
   methods: {
     load: ({ state }, key) => state.checkpoints[slot(key)],
     save(step, fields, seen) {
@@ -110,8 +113,9 @@ export const checkpointModel: StoreModel<CheckpointState> = {
       "clearRecovery",
     );
     const revision = (old?.revision ?? 1) + pick(0, 0, 0, 0, 1, -1);
+    const minted = mintedFor(state, "generation", slot(key));
     const generation =
-      pick(old?.generation, old?.generation, pick(...state.minted)) ?? FORGED;
+      pick(old?.generation, old?.generation, pick(...minted)) ?? FORGED;
     const seen = { revision, generation };
     const optional = old
       ? pick(seen, seen, undefined)

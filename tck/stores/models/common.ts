@@ -22,16 +22,30 @@ export function allRows<T>(rows: Rows<T>): T[] {
   return Object.values(rows).filter((row) => row !== undefined);
 }
 
-/** The token that the store minted, unless it is blank or was minted before. */
-export function adoptToken(
-  { state, result }: StoreModelStep<{ minted: string[] }>,
+/** The tokens minted so far for one field of one row. */
+export function mintedFor(
+  state: { minted: Rows<string[]> },
   field: string,
+  slot: string,
+): string[] {
+  return state.minted[`#${field}${slot}`] ?? [];
+}
+
+/**
+ * The token that the store minted, unless it is blank or the row had it before.
+ * Other rows may have it, as they do when each has a counter of its own.
+ */
+export function adoptToken(
+  { state, result }: StoreModelStep<{ minted: Rows<string[]> }>,
+  field: string,
+  slot: string,
 ): string {
   const token = Object(result)[field];
+  const old = mintedFor(state, field, slot);
   const fresh = typeof token === "string" && token.trim() !== "" &&
-    !state.minted.includes(token);
-  if (!fresh) return "<a token never used before>";
-  state.minted.push(token);
+    !old.includes(token);
+  if (!fresh) return "<a string that this run never had before>";
+  state.minted[`#${field}${slot}`] = [...old, token];
   return token;
 }
 

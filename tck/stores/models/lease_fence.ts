@@ -21,7 +21,7 @@ function fenced(method: string): Oracle<State>["methods"][string] {
 
 /** What a fence does, with the two stores that it joins. */
 export const fenceModel: Oracle<State> = {
-  initial: { checkpoints: {}, leases: {}, minted: [] },
+  initial: { checkpoints: {}, leases: {}, minted: {} },
   methods: {
     ...checkpointModel.methods,
     ...leaseModel.methods,

@@ -6,6 +6,7 @@ import {
   adoptToken,
   FORGED,
   LIFE_MS,
+  mintedFor,
   outcomes,
   refuse,
   type Rows,
@@ -15,7 +16,7 @@ import {
 /** The leases, live or not, and every token so far. */
 export interface LeaseState {
   leases: Rows<Lease>;
-  minted: string[];
+  minted: Rows<string[]>;
 }
 
 function live(
@@ -37,7 +38,7 @@ export function isHeld(
 
 /** What a lease store does. */
 export const leaseModel: StoreModel<LeaseState> = {
-  initial: { leases: {}, minted: [] },
+  initial: { leases: {}, minted: {} },
   methods: {
     current: live,
     claim(step, key, { owner, durationMs, checkpointRevision }) {
@@ -47,7 +48,7 @@ export const leaseModel: StoreModel<LeaseState> = {
       return step.state.leases[slot(key)] = {
         ...runOf(key),
         owner,
-        token: adoptToken(step, "token"),
+        token: adoptToken(step, "token", slot(key)),
         acquiredAt: step.now,
         expiresAt: step.now + durationMs,
         checkpointRevision,
@@ -82,10 +83,11 @@ export const leaseModel: StoreModel<LeaseState> = {
       checkpointRevision: pick(undefined, 1, 2),
     };
     if (method === "claim") return [method, key, { owner, ...terms }];
+    const minted = mintedFor(state, "token", slot(key));
     const lease = {
       ...state.leases[slot(key)] ??
         { ...key, owner, token: FORGED, acquiredAt: now, expiresAt: now + 1 },
-      ...pick({}, {}, { owner }, { token: pick(FORGED, ...state.minted) }, {
+      ...pick({}, {}, { owner }, { token: pick(FORGED, ...minted) }, {
         acquiredAt: 1,
         expiresAt: now + LIFE_MS,
       }),

@@ -42,6 +42,10 @@ export class Judge {
       due = { refusal: kindOf(error) };
       if (due.refusal === undefined) throw error;
     }
+    if (due.value instanceof Promise) {
+      due.value.catch(() => {});
+      throw new TypeError(`The model's method "${method}" must not be async`);
+    }
     reach(`${method}: ${due.refusal ?? "ok"}`);
     return findDifference(due, outcome, this.#slackMs);
   }

@@ -51,7 +51,7 @@ export function scramble(value: unknown): void {
   if (typeof value !== "object" || value === null) return;
   for (const [key, item] of Object.entries(value)) {
     scramble(item);
-    Reflect.set(value, key, "overwritten");
+    Reflect.set(value, key, "overwritten by the caller");
   }
 }
 

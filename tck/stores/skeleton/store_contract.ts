@@ -39,7 +39,7 @@ export interface Kit<Store> {
   skips?: Record<string, string>;
 }
 
-/** Ids that an escape, a pattern, a collation or a plain object would merge. */
+/** Ids that an escape, a pattern, a collation, a cast or an object would merge. */
 export const SIMILAR_IDS: readonly string[] = [
   "a/b",
   "a?b",
@@ -49,6 +49,8 @@ export const SIMILAR_IDS: readonly string[] = [
   "a:b",
   "A:B",
   "a",
+  "1",
+  "01",
   "é'",
   "e\u0301'",
   "__proto__",

@@ -1,6 +1,6 @@
 import type { StoreErrorKind } from "../../../fakes/stores/store_error.ts";
 import type { CaseScope } from "../../../runtime/contract/scope.ts";
-import { printable } from "../../../wire/printable.ts";
+import { preview, printable } from "../../../wire/printable.ts";
 import type { StoreHarness } from "../harness.ts";
 import type { Oracle, StoreCall } from "../model.ts";
 import type { Backend } from "./backend.ts";
@@ -166,6 +166,9 @@ export class Trial<Store> {
       (method === "wait"
         ? { wait: this.backend.clock.advance }
         : handle) as Record<string, (...args: unknown[]) => never>;
+    if (typeof target[method] !== "function") {
+      this.#fail(`The store has no method "${method}"`);
+    }
     let outcome: Outcome;
     this.#inFlight.add(call);
     try {
@@ -192,7 +195,7 @@ export class Trial<Store> {
   #watch(call: StoreCall, invalid = false): void {
     if (call[0] === "wait") return;
     for (const read of this.#model.reads(call)) {
-      const name = JSON.stringify(read);
+      const name = preview(read, Infinity);
       // To read a blank id back would be invalid too.
       if (!(invalid && BLANK_TEXT.test(name))) this.#reads.set(name, read);
     }
