@@ -10,6 +10,7 @@ import {
   type Measurement,
   type WorkloadTiming,
 } from "./measure_workloads.ts";
+import { parseJsonFile } from "./parse_json_file.ts";
 import { NAME, NAME_RULE } from "./workload.ts";
 
 /** What one workload is held to. */
@@ -49,8 +50,9 @@ export function loadBaseline(
  * @throws {SyntaxError} Naming the line of a missing, unknown or wrong field.
  */
 export function parseBaseline(text: string, path: string): Baseline {
-  const { value, lineOf } = parseDataFile(text, path, "baseline");
-  return decodeFile(value, decodeBaseline, { path, noun: "baseline", lineOf });
+  const noun = "baseline";
+  const { value, lineOf } = parseDataFile(text, path, noun, parseJsonFile);
+  return decodeFile(value, decodeBaseline, { path, noun, lineOf });
 }
 
 /** JSON as baselines, measurements and reports are written. */

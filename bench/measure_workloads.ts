@@ -89,7 +89,7 @@ export async function measureWorkloads(
     let started = 0;
     await trial.run(samples, operations, {
       start: () => started = now(),
-      end: () => timesMs.push(now() - started),
+      end: () => timesMs.push(checkTime(now() - started)),
     }, signal);
     timings.push({
       name: workload.name,
@@ -99,6 +99,12 @@ export async function measureWorkloads(
   }
   const runtime = identifyRuntime();
   return { version: 1, runtime, samples, operations, workloads: timings };
+}
+
+/** A baseline that held no number could be neither read nor updated. */
+function checkTime(ms: number): number {
+  if (Number.isFinite(ms)) return ms;
+  throw new TypeError("now() must give a number of milliseconds");
 }
 
 function median(values: number[]): number {

@@ -1,3 +1,4 @@
+import { nextTask } from "../runtime/next_task.ts";
 import { preview } from "../wire/printable.ts";
 import { checksum } from "./checksum.ts";
 import type { Workload } from "./workload.ts";
@@ -38,6 +39,9 @@ export class Trial {
       try {
         for (let i = 0; i < samples && !signal?.aborted; i++) {
           await this.#sample(state, operations, timer);
+          // Or no timer could abort, and a rejection that the work left
+          // unhandled would come to light only after the verdict.
+          await nextTask();
         }
       } catch (error) {
         failures.push(error);

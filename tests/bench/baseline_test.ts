@@ -138,3 +138,24 @@ Deno.test("a wrong baseline is refused, with its file and line", async () => {
   Deno.removeSync(p.path);
   await assert.rejects(p.check(), /no such file\nWrite it with/);
 });
+
+Deno.test("a baseline that is not JSON is refused, though YAML would read it", async () => {
+  using p = await project();
+  const text = p.read().replace('"a"', '"\\u0061"').replace("3,", "3.0,");
+  for (
+    const [from, to, message] of [
+      ['Bps": 1000', 'Bps": ', /line 16: it is not JSON$/],
+      ['Bps": 1000', 'Bps": 1000,', /line 15: it is not JSON$/],
+      ['"samples"', "samples", /line 8: it is not JSON$/],
+      [
+        '  "samples',
+        '<<<<<<< HEAD\n  "samples',
+        /line 8: .*\n.*merge conflict/,
+      ],
+      ['"b"', '"\\x62"', /base.json": it is not JSON$/],
+    ]
+  ) {
+    p.write(text.replace(from, to));
+    await assert.rejects(p.check(), { name: "SyntaxError", message });
+  }
+});

@@ -53,13 +53,28 @@ Deno.test("bench check passes after an update, and fails after a change", async 
   assert.match(failed.stdout, /"sum" gives another result.*\nFailed against/);
   assert.equal(p.json("r.json").verdict, "fail");
 
-  const clash = await p.cli(`check w.mjs --report ${file}`);
-  assert.match(clash.stderr, /another file is there/);
-  assert.deepEqual(p.json(file), baseline);
+  p.write("eval.json", '{ "verdict": "pass" }');
+  await Promise.all([file, "eval.json"].map(async (other) => {
+    const before = p.json(other);
+    const clash = await p.cli(`check w.mjs --report ${other}`);
+    assert.match(clash.stderr, /another file is there/);
+    assert.deepEqual(p.json(other), before);
+  }));
 
   const broken = await p.cli("check w.mjs --report r.json --baseline none");
   assert.equal(broken.code, 2);
   assert.ok(!existsSync(p.at("r.json")));
+});
+
+Deno.test("a rejection that a workload leaves unhandled writes no baseline", async () => {
+  using p = project();
+  p.define("(Promise.reject(new Error('Lost')), 1)");
+  const { code, stdout, stderr } = await p.cli(
+    "update w.mjs --baseline b.json",
+  );
+  assert.deepEqual([code, stdout], [1, ""]);
+  assert.match(stderr, /Lost/);
+  assert.ok(!existsSync(p.at("b.json")));
 });
 
 Deno.test("a module that lists no workloads is misuse", async () => {

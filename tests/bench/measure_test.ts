@@ -154,6 +154,26 @@ Deno.test("a signal stops the run, after tearing down", async () => {
   assert.deepEqual(events, ["run", "teardown"]);
 });
 
+Deno.test("a timer's signal stops work that never waits", async () => {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort());
+  await assert.rejects(
+    measureWorkloads([{ name: "a", run: () => 1 }], {
+      samples: 100_000,
+      operations: 1,
+      signal: controller.signal,
+    }),
+    { name: "AbortError" },
+  );
+});
+
+Deno.test("a clock that gives no number is refused", async () => {
+  await assert.rejects(
+    measureWorkloads([{ name: "a", run: () => 1 }], { ...ONCE, now() {} }),
+    /now\(\) must give a number of milliseconds/,
+  );
+});
+
 Deno.test("mistaken workloads and options are refused", async () => {
   const a = { name: "a", run: () => 1 };
   for (

@@ -40,13 +40,16 @@ export const command: Command = defineCommand({
   },
 });
 
+const REPORT_FIELDS = ["version", "verdict", "problems", "workloads"];
+
 /** Writes or removes a report, and never another kind of file. */
 async function replaceReport(
   path: string,
   pieces: string[] | undefined,
 ): Promise<void> {
   const old = readText(path, "report");
-  const foreign = old?.text && !asObject(tryParseJson(old.text)).verdict;
+  const fields = asObject(tryParseJson(old?.text ?? ""));
+  const foreign = old?.text && !REPORT_FIELDS.every((name) => name in fields);
   if (foreign || !await replaceFile(path, pieces, old?.version)) {
     throw new Error(`Cannot write report "${path}": another file is there`);
   }
