@@ -120,6 +120,22 @@ Deno.test("an unknown protocol is refused with the known ones", async () => {
   }
 });
 
+Deno.test("a body that is neither text nor bytes is refused", () => {
+  for (const body of [undefined, 5, { a: 1 }, ["a"], new Response()]) {
+    assert.throws(
+      () => arbitraryChunking(fc, body),
+      /^TypeError: Cannot generate chunks: body must be text or a Uint8Array/,
+    );
+  }
+});
+
+Deno.test("leaving fast-check out is refused", async () => {
+  const message = /the first argument must be fast-check/;
+  assert.throws(() => arbitraryChunking("a"), message);
+  assert.throws(() => arbitraryConversation(), message);
+  await assert.rejects(arbitraryStream("gemini"), message);
+});
+
 Deno.test("the arbitraries take only types from fast-check", () => {
   const files = findSource("fuzz/arbitraries/")
     .filter((file) => importsOf(file).includes("fast-check"));

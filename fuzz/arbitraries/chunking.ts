@@ -1,6 +1,6 @@
 import { type Bytes, toBytes } from "../../wire/bytes.ts";
 import { splitChunks } from "../../wire/delivery/delivery.ts";
-import type { Arbitrary, FastCheck } from "./content.ts";
+import { type Arbitrary, checkFastCheck, type FastCheck } from "./content.ts";
 
 /**
  * Generates the ways in which a network may cut a body: whole, byte by byte,
@@ -8,11 +8,21 @@ import type { Arbitrary, FastCheck } from "./content.ts";
  *
  * @param fc Your copy of fast-check.
  * @param body What the chunks add up to. Text is taken as UTF-8.
+ * @throws {TypeError} If the body is neither text nor a `Uint8Array`.
  */
 export function arbitraryChunking(
   fc: FastCheck,
   body: string | Uint8Array,
 ): Arbitrary<Bytes[]> {
+  checkFastCheck(fc, "generate chunks");
+  // Most else would give no bytes, and a property that holds for no reason.
+  // Not `instanceof`, which fails across realms, such as Jest's.
+  const kind = Object.prototype.toString.call(body).slice(8, -1);
+  if (kind !== "String" && kind !== "Uint8Array") {
+    throw new TypeError(
+      `Cannot generate chunks: body must be text or a Uint8Array, but is of type ${kind}`,
+    );
+  }
   // A copy, since the slices of a `Buffer` would share its memory.
   const bytes = typeof body === "string" ? toBytes(body) : new Uint8Array(body);
   return arbitrarySizes(fc).map((sizes) => cutInto(bytes, sizes));

@@ -14,6 +14,15 @@ export type FastCheck = typeof import("fast-check").default;
  */
 export type Arbitrary<T> = import("fast-check").Arbitrary<T>;
 
+/** Refuses a first argument that is not fast-check, as when it is left out. */
+export function checkFastCheck(fc: FastCheck, action: string): void {
+  if (typeof fc?.tuple === "function") return;
+  throw new TypeError(
+    `Cannot ${action}: the first argument must be fast-check\n` +
+      'Pass the fc of: import fc from "fast-check"',
+  );
+}
+
 /** A call that a generated reply makes. */
 export interface GeneratedCall {
   /** `get_weather`, `search` or `read_file`. */

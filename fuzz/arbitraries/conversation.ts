@@ -3,6 +3,7 @@ import {
   type Arbitrary,
   arbitraryCalls,
   arbitraryText,
+  checkFastCheck,
   type FastCheck,
 } from "./content.ts";
 
@@ -14,6 +15,7 @@ import {
  * @param fc Your copy of fast-check.
  */
 export function arbitraryConversation(fc: FastCheck): Arbitrary<Turn[]> {
+  checkFastCheck(fc, "generate conversations");
   const text = arbitraryText(fc);
   const round = fc.record({
     said: text,

@@ -12,6 +12,7 @@ import {
   type Arbitrary,
   arbitraryCalls,
   arbitraryText,
+  checkFastCheck,
   type FastCheck,
   type GeneratedCall,
 } from "./content.ts";
@@ -44,6 +45,7 @@ export async function arbitraryStream(
   fc: FastCheck,
   protocol: ProtocolName,
 ): Promise<Arbitrary<GeneratedStream>> {
+  checkFastCheck(fc, "generate streams");
   const checks = { protocol: oneOf(...Object.keys(ENDPOINTS)) };
   checkOptions({ protocol: String(protocol) }, checks, "generate streams");
   const { baseUrl, model } = ENDPOINTS[protocol];
