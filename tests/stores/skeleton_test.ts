@@ -261,11 +261,12 @@ Deno.test("approvals' tokens may have a unique index", async () => {
   }
 });
 
-Deno.test("dates, sets and maps are compared by what they hold", async () => {
+Deno.test("dates, sets, maps and NaN are compared by what they hold", async () => {
   for (
     const box of [
       (n) => new Date(n),
       (n) => new Set([n]),
+      (n) => (n - 1) / 0,
       (n) => new Map([[1, n]]),
     ]
   ) {

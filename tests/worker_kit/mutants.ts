@@ -412,6 +412,11 @@ const leases = {
     FENCED,
     "checkpoints.save(draft, checkpoint)",
   ]],
+  "a former owner deletes no checkpoint": [[
+    "former owner's deletion",
+    "fence.deleteIfOwner(lease, run, checkpoint)",
+    "checkpoints.delete(run, checkpoint)",
+  ]],
   "release goes store, local state, notification": [
     [
       "until the store has released",

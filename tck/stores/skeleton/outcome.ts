@@ -55,7 +55,7 @@ export function scramble(value: unknown): void {
   }
 }
 
-/** Data in which bytes and dates cannot pass for anything else. */
+/** Data in which bytes, dates and NaN cannot pass for anything else. */
 function readable(value: unknown): unknown {
   return mapLeaves(
     value,
@@ -66,6 +66,8 @@ function readable(value: unknown): unknown {
         ? `<date ${leaf.toJSON()}>`
         : typeof leaf === "function"
         ? "<callback>"
+        : typeof leaf === "number" && !Number.isFinite(leaf)
+        ? `<${leaf}>`
         : leaf,
   );
 }

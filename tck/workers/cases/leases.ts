@@ -173,6 +173,22 @@ export const LEASE_CASES: WorkerCase[] = [{
     expectSteps(world, probe, ["reserve", "charge"]);
   },
 }, {
+  id: "a former owner deletes no checkpoint",
+  async run(world: World) {
+    const { probe, charge } = await charging(world);
+    const deletes = [
+      probe.hold("fence.deleteIfOwner"),
+      probe.hold("checkpoints.delete"),
+    ];
+    charge.finish();
+    const reached = () => deletes.some((hold) => hold.reached);
+    await world.until("the checkpoint's deletion", LEASE_MS, reached);
+    await revoke(world);
+    await claimForRival(world);
+    for (const hold of deletes) await hold.release();
+    await checkpointOf(world, "after a former owner's deletion");
+  },
+}, {
   id: "release goes store, local state, notification",
   async run(world: World) {
     const { probe, charge } = await charging(world);
