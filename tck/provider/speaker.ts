@@ -36,7 +36,7 @@ export interface Speaker {
 }
 
 /** A delta for each word, and for each run of signs between words. */
-export function split(text: string): string[] {
+function split(text: string): string[] {
   return text.match(/\s*(?:[\p{L}\p{N}]+|[^\s\p{L}\p{N}]+)|\s+/gu) ?? [];
 }
 
