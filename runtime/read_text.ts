@@ -62,6 +62,9 @@ export function readText(path: string, noun: string): TextFile | undefined {
 function decode(bytes: Buffer): string {
   const mark = bytes[0] << 8 | bytes[1];
   if (mark === 0xfffe || mark === 0xfeff) {
+    if (bytes.length % 2 === 1) {
+      throw new Error("it ends in half a UTF-16 character; save it as UTF-8");
+    }
     return (mark === 0xfeff ? bytes.swap16() : bytes).toString("utf16le", 2);
   }
   const text = toText(bytes);

@@ -24,8 +24,19 @@ export function findSchemaErrors(
   value: unknown,
   schema: JsonObject,
 ): OutputUnit[] {
-  // The validator marks the schema, and knows no `undefined` or `Date`.
-  const copy = (value: unknown) => JSON.parse(JSON.stringify(value));
-  return new library.Validator(copy(schema), "2020-12")
-    .validate(copy(value)).errors;
+  return new library.Validator(forValidator(schema), "2020-12")
+    .validate(forValidator(value)).errors;
+}
+
+/**
+ * A copy that the validator can take. It marks its schema, knows no `undefined`
+ * or `Date`, and throws on a key that holds half of a surrogate pair.
+ */
+export function forValidator<T>(value: T): T {
+  return JSON.parse(
+    JSON.stringify(value).replace(
+      /\\(?:\\|ud[89a-f]..)/g,
+      (escape) => escape === "\\\\" ? escape : "\ufffd",
+    ),
+  );
 }

@@ -45,13 +45,18 @@ export class Field {
         if (other.toLowerCase() === name) key = other;
       }
     }
-    (this.#read ??= new Set()).add(key);
+    (this.#read ??= new Set()).add(key).add(name);
     return new Field(map.get(key), this, key);
   }
 
   /** The fields that `get` was never asked for, if there are any. */
   rest(): Map<string, Data> | undefined {
     const rest = [...this.map()].filter(([key]) => !this.#read?.has(key));
+    for (const [key] of rest) {
+      // Once the file had been rewritten, it could be taken for the real one.
+      const name = key.toLowerCase();
+      if (this.#read?.has(name)) this.fail(`has "${name}" twice, in two cases`);
+    }
     return rest.length === 0 ? undefined : new Map(rest);
   }
 

@@ -1,6 +1,7 @@
 // The layout of an MCP transcript: zigai's, with additions in optional keys.
 import {
   type Data,
+  Numeral,
   parseExact,
   stringifyExact,
   toData,
@@ -90,8 +91,10 @@ export function decodeTranscript(data: Data): Transcript {
 }
 
 /** A version such as `1.0` is a number to YAML, unless it was put in quotes. */
-function decodeLabel({ value }: Field): string {
-  return typeof value === "string" ? value : stringifyExact(value!);
+function decodeLabel(field: Field): string {
+  const { value } = field;
+  if (value instanceof Numeral) return value.text;
+  return Number.isFinite(value) ? String(value) : field.string();
 }
 
 function decodeFlag(field: Field): boolean {

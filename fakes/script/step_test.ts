@@ -320,3 +320,22 @@ Deno.test("expect matches in part or exactly, and shows what differs", async () 
     }
   }
 });
+
+Deno.test("a key with half a surrogate pair is checked like any other", async () => {
+  const asking = (values) => ({
+    response_format: {
+      type: "json_schema",
+      json_schema: {
+        name: "w",
+        schema: { type: "object", additionalProperties: { type: values } },
+      },
+    },
+  });
+  const json = { "\ud800": 1, "\\ud800": 2 };
+  const { parts } = await replyTo({ json }, asking("number"));
+  assert.deepEqual(JSON.parse(parts[0].text), json);
+  assert.match(
+    await refusalOf({ json }, asking("string")),
+    /breaks the requested schema/,
+  );
+});

@@ -332,6 +332,12 @@ for (
     ["an alias in itself", "a: &a [*a]", /contains it/],
     ["an unknown alias", "a: *b", /no anchor/],
     ["deep nesting", "[".repeat(1e5), /line 1: nesting/],
+    ["cut UTF-16", Buffer.from([0xff, 0xfe, 0x61]), /half a UTF-16 character/],
+    [
+      "a key in two cases",
+      "version: 1\nVersion: 2\ninteractions: []",
+      /has "version" twice/,
+    ],
     ["Latin-1", Buffer.from(HAND_WRITTEN, "latin1"), /line 6 is not UTF-8/],
     [
       "damaged gzip",
