@@ -1,19 +1,19 @@
 #!/usr/bin/env bash
 # Checks the npm package with tests/packaging/: its manifest, contents, size and
 # types, and that it runs on Node 20, 22 and 24 and on Bun. The package is packed
-# afresh, unless the argument is a tarball's path.
+# afresh, unless REHEARSE_TARBALL is a tarball's path.
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 CHECKOUT=$(pwd -P) TARBALL=$work/kit.tgz
 export CHECKOUT TARBALL NO_COLOR=1
 
-if (($# == 0)); then
-  mkdir "$work/packed"
-  npm pack --silent --pack-destination "$work/packed" >/dev/null
-  set -- "$work"/packed/*.tgz
+if [[ -n ${REHEARSE_TARBALL:-} ]]; then
+  cp "$REHEARSE_TARBALL" "$TARBALL"
+else
+  npm pack --silent --pack-destination "$work" >/dev/null
+  mv "$work"/*.tgz "$TARBALL"
 fi
-cp "$1" "$TARBALL"
 
 cp -R tests/packaging/. "$work"
 mkdir "$work/bare"

@@ -5,11 +5,13 @@ set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-if [[ -z ${REHEARSE_BIN:-} ]]; then
+if [[ -z ${REHEARSE_TARBALL:-} ]]; then
   npm pack --silent --pack-destination "$work" >/dev/null
-  npm install --silent --no-audit --no-fund --prefix "$work" "$work"/*.tgz
-  export REHEARSE_BIN=$work/node_modules/@rehearse/kit/dist/bin.js
+  REHEARSE_TARBALL=$(echo "$work"/*.tgz)
 fi
+npm install --loglevel=error --no-audit --no-fund --prefer-offline \
+  --prefix "$work" "$REHEARSE_TARBALL"
+export REHEARSE_BIN=$work/node_modules/@rehearse/kit/dist/bin.js
 node "$REHEARSE_BIN" run tests/ci examples/python_client
 
 mkdir "$work/many" "$work/many/up"

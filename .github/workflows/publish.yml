@@ -33,7 +33,7 @@ jobs:
             "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
           npm pack
       - name: Check the very tarball that is to be published
-        run: .ci/steps/15-packaging.sh ./*.tgz
+        run: REHEARSE_TARBALL=$(echo ./*.tgz) .ci/steps/15-packaging.sh
       - uses: actions/upload-artifact@v7
         with:
           name: tarball

@@ -8,6 +8,7 @@
  * One whose `engines.node` is newer than the Node on the path is skipped.
  */
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { publishedFiles, root } from "../project.ts";
 import { mustRun, type Run, run } from "../run.ts";
 
@@ -53,11 +54,16 @@ export async function runConsumer(
   }
 }
 
-/** Builds the npm package into a folder, and resolves to the tarball's path. */
+/**
+ * Packs the npm package into an empty folder, and resolves to the tarball's
+ * path. If `REHEARSE_TARBALL` names one, as under `.ci/run`, it is that one.
+ */
 export async function packTarball(folder: string): Promise<string> {
-  await mustRun(["deno", "task", "build"]);
+  const given = Deno.env.get("REHEARSE_TARBALL");
+  if (given) return resolve(given);
+  // Its `prepare` script builds, which npm 10 runs even if told not to.
   await mustRun(
-    ["npm", "pack", "--ignore-scripts", "--pack-destination", folder],
+    ["npm", "pack", "--ignore-scripts=false", "--pack-destination", folder],
   );
   return `${folder}/${readdirSync(folder)[0]}`;
 }
