@@ -11,6 +11,7 @@ import {
   concatBytes,
   decodeBytes,
   toBytes,
+  toText,
   viewBuffer,
 } from "../../wire/bytes.ts";
 import {
@@ -21,20 +22,26 @@ import {
   type Framing,
   type StreamEvent,
 } from "../../wire/framing/mod.ts";
-import { tryParseJson } from "../../wire/json.ts";
+import { isObject, tryParseJson } from "../../wire/json.ts";
 import {
   encodeMultipart,
   type FormPart,
   parseMultipart,
 } from "../../wire/multipart.ts";
 import { arbitrarySizes } from "../arbitraries/chunking.ts";
-import { damageText, type Inputs, mutants, paired } from "./engine/mutants.ts";
+import {
+  byteText,
+  damageText,
+  type Inputs,
+  mutants,
+  paired,
+} from "./engine/mutants.ts";
 import {
   assertSame,
   ignoresChunking,
   roundTrips,
 } from "./engine/properties.ts";
-import { type Target, target } from "./engine/target.ts";
+import { type Property, type Target, target } from "./engine/target.ts";
 
 const EVENTS: StreamEvent[] = [
   { event: "start", data: '{"a":"é🙂 }\\"\\\\","b":{"c":[{}]}}' },
@@ -60,7 +67,7 @@ function bodies(
   repair = (body: Bytes) => body,
 ): Inputs<Bytes> {
   return mutants(
-    seeds.map((seed) => viewBuffer(toBytes(seed)).toString("latin1")),
+    seeds.map(byteText),
     (seed, edits) => {
       const body = decodeBytes(damageText(seed, edits), "latin1");
       return edits[0]?.oneIn(4) ? body : repair(body);
@@ -97,7 +104,41 @@ function readAsItArrives(framing: Framing, chunks: Bytes[]): StreamEvent[] {
   return events;
 }
 
-function stream(framing: Framing, inputs: Inputs<Bytes>): Target {
+/** A property of the events of a body, which comes with sizes for its chunks. */
+type OfEvents = Property<[Bytes, number[]], StreamEvent[]>;
+
+const ignoresLineEnds: OfEvents = (events, [body]) => {
+  for (const end of ["\n", "\r", "\r\n"]) {
+    const text = byteText(body).replace(/\r\n?|\n/g, end);
+    assertSame(decodeEvents("sse", decodeBytes(text, "latin1")), events);
+  }
+};
+
+const agreesWithJson: OfEvents = (events, [body]) => {
+  const whole = tryParseJson(toText(body));
+  if (!Array.isArray(whole) || !whole.every(isObject)) return;
+  assertSame(events.map(({ data }) => JSON.parse(data)), whole);
+};
+
+/** Each part's content stands whole between a blank line and a boundary. */
+function contentsAreWhole(parts: FormPart[], body: Bytes): void {
+  const text = byteText(body);
+  const [, boundary, newline] = /(--.*)(\r?\n)/.exec(text) ?? [];
+  // An empty part may do without its blank line.
+  for (const { content } of parts.filter(({ content }) => content.length > 0)) {
+    const framed = newline + byteText(content) + newline + boundary;
+    assert.ok(
+      text.includes(newline + framed),
+      `No part holds just ${JSON.stringify(byteText(content))}`,
+    );
+  }
+}
+
+function stream(
+  framing: Framing,
+  inputs: Inputs<Bytes>,
+  ...more: OfEvents[]
+): Target {
   const survivesFraming = roundTrips<StreamEvent[]>(
     (events) => decodeEvents(framing, frame(framing, events)),
     (events) => events.map((e) => [e.event ?? "", e.data, e.exception]),
@@ -122,6 +163,7 @@ function stream(framing: Framing, inputs: Inputs<Bytes>): Target {
         const whole = body.subarray(0, eventEnds(framing, body).at(-1) ?? 0);
         assertSame(decodeEvents(framing, whole), events);
       },
+      ...more,
     ],
   });
 }
@@ -153,8 +195,8 @@ async function readAllLines(chunks: Bytes[]): Promise<string[]> {
 }
 
 export const FRAMING: Target[] = [
-  stream("sse", bodies([...SSE, frame("sse", EVENTS)])),
-  stream("json-array", bodies([frame("json-array", EVENTS)])),
+  stream("sse", bodies([...SSE, frame("sse", EVENTS)]), ignoresLineEnds),
+  stream("json-array", bodies([frame("json-array", EVENTS)]), agreesWithJson),
   stream("event-stream", bodies([frame("event-stream", EVENTS)], resign)),
   target({
     name: "mcp/sse",
@@ -176,6 +218,7 @@ export const FRAMING: Target[] = [
     inputs: bodies([FORM, FORM.replaceAll("\r\n", "\n")]),
     parse: parseMultipart,
     properties: [
+      contentsAreWhole,
       roundTrips<FormPart[]>(
         (parts) => parseMultipart(encodeMultipart(parts, BOUNDARY)),
         (parts) =>

@@ -1,13 +1,7 @@
 // Each protocol's replies, buffered and streamed, and its errors.
 import assert from "node:assert/strict";
 import { encodeBody } from "../../cassette/reading/drift/sample.ts";
-import {
-  concatBytes,
-  decodeBytes,
-  toBytes,
-  toText,
-  viewBuffer,
-} from "../../wire/bytes.ts";
+import { concatBytes, decodeBytes, toBytes, toText } from "../../wire/bytes.ts";
 import type { FinishedReply } from "../../wire/codec.ts";
 import { type Reply, textOf } from "../../wire/conversation.ts";
 import { type Data, parseExact, toData } from "../../wire/exact_json.ts";
@@ -21,7 +15,12 @@ import {
 import { Memory } from "../../wire/memory.ts";
 import { type Protocol, PROTOCOLS } from "../../wire/protocols.ts";
 import { partsOfType } from "../../wire/turns.ts";
-import { damageTree, mutants, type Render } from "./engine/mutants.ts";
+import {
+  byteText,
+  damageTree,
+  mutants,
+  type Render,
+} from "./engine/mutants.ts";
 import { graftsOf } from "./engine/mutate_tree.ts";
 import { roundTrips } from "./engine/properties.ts";
 import { asJson } from "./engine/renders.ts";
@@ -55,8 +54,6 @@ const NO_HEADERS = new Headers();
 
 const halves = (text: string): string[] =>
   [text.slice(0, 3), text.slice(3)].filter(Boolean);
-const byteText = (data: string | Uint8Array<ArrayBuffer>): string =>
-  viewBuffer(toBytes(data)).toString("latin1");
 
 /** Frames a list of events whose payloads are trees, whatever is left of it. */
 function asStream(framing: Framing): Render {

@@ -1,5 +1,6 @@
 // Small languages that other parsers are built on.
 import assert from "node:assert/strict";
+import fc from "fast-check";
 import { PathPatterns } from "../../cassette/match/path_patterns.ts";
 import { readText } from "../../runtime/read_text.ts";
 import { decodeBytes } from "../../wire/bytes.ts";
@@ -9,11 +10,12 @@ import {
   stringifyExact,
   toPlain,
 } from "../../wire/exact_json.ts";
+import { MAX_DEPTH, tryParseJson } from "../../wire/json.ts";
 import { parseRetryAfter, retryHeaders } from "../../wire/retry_after.ts";
 import { lineFinder } from "../../wire/yaml/locate.ts";
 import { ParseError, parseYaml } from "../../wire/yaml/parse_yaml.ts";
 import { VALUES, YAML_TEXTS } from "./corpus/files.ts";
-import { documents, either, texts } from "./engine/mutants.ts";
+import { documents, either, type Inputs, texts } from "./engine/mutants.ts";
 import { assertSame, roundTrips } from "./engine/properties.ts";
 import { asJson, asYaml } from "./engine/renders.ts";
 import { type Target, target } from "./engine/target.ts";
@@ -32,13 +34,37 @@ function headersOf(lines: string): { get(name: string): string | null } {
   return { get: (name) => found.find(([key]) => key === name)?.[1] ?? null };
 }
 
+/** Texts on either side of JSON's grammar, which edits seldom come close to. */
+const NEAR_JSON: Inputs<string> = either(
+  texts([' {"a" :\t[true,null,-0,1E+2]}\r\n', '["\\\\","\\"\\/\\u00e9"]']),
+  {
+    corpus: [],
+    arbitrary: fc.array(fc.constantFrom(..."0011-+.eE,"), { maxLength: 4 })
+      .map((signs) => `[${signs.join("")}]`),
+  },
+);
+
+/** Whether a text is not JSON, or else repeats a key or may nest too deep. */
+function mayRefuse(text: string): boolean {
+  const value = tryParseJson(text);
+  if (value === undefined) return true;
+  const count = (json: string, sign: RegExp) =>
+    json.replace(/"(?:[^"\\]|\\.)*"/g, "").split(sign).length - 1;
+  return count(text, /[[{]/) > MAX_DEPTH ||
+    count(text, /:/) > count(JSON.stringify(value), /:/);
+}
+
 const YAML = either(texts(YAML_TEXTS), documents(VALUES, [asYaml, asJson]));
 
 export const SYNTAXES: Target[] = [
   target({
     name: "json",
-    inputs: documents(VALUES, [asJson]),
-    parse: (text) => parseExact(text),
+    inputs: either(documents(VALUES, [asJson]), NEAR_JSON),
+    parse(text) {
+      const data = parseExact(text);
+      if (data === undefined) assert.ok(mayRefuse(text), "JSON was refused");
+      return data;
+    },
     properties: [
       roundTrips((data) => parseExact(stringifyExact(data)), inOrder),
       (data, text) => assertSame(toPlain(data), JSON.parse(text)),
@@ -90,6 +116,7 @@ export const SYNTAXES: Target[] = [
     inputs: texts([
       "retry-after-ms: 1500.5\nretry-after: 2",
       "retry-after: 120",
+      "retry-after: Thu, 01 Jan 2026 00:00:00 GMT\ndate: Thu, 01 Jan 2026 00:01:00 GMT",
       "retry-after: Thu, 01 Jan 2026 00:01:00 GMT\ndate: Thu, 01 Jan 2026 00:00:00 GMT",
       "retry-after: Thu Jan  1 00:01:00 2026\ndate: Thu, 01 Jan 2026 00:00:00 GMT",
     ]),
