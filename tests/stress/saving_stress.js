@@ -55,6 +55,10 @@ async function operationsOf(dir, kind) {
   const names = await watchFileOperations(tape.close);
   const commit = names.indexOf(kind.after ? "renameSync" : "rmSync");
   assert.ok(commit > 0, `No commit among ${names}`);
+  if (kind.after) {
+    const written = names.slice(names.lastIndexOf("writeSync"), commit);
+    assert.ok(written.includes("fsyncSync"), `No flush among ${names}`);
+  }
   return { names, commit };
 }
 
@@ -105,15 +109,20 @@ function startWriter() {
   const ended = once(child, "close");
   const lines = createInterface({ input: child.stdout })
     [Symbol.asyncIterator]();
-  const tell = async (message) => {
-    child.stdin.write(`${JSON.stringify(message)}\n`);
+  const hear = async () => {
     const { value } = await lines.next();
     return value && JSON.parse(value);
+  };
+  const tell = (message) => {
+    child.stdin.write(`${JSON.stringify(message)}\n`);
+    return hear();
   };
   return {
     ended,
     open: (...open) => tell({ open }),
     save: (killAt) => tell({ killAt }),
+    hold: (holdAt, until) => tell({ holdAt, until }),
+    hear,
     close: () => (child.stdin.end(), ended),
   };
 }
@@ -149,6 +158,36 @@ stress("SIGKILL at each file operation of a save", async (dir) => {
     assert.deepEqual(fs.readdirSync(folder).filter((f) => /lock$/.test(f)), []);
   }));
 });
+
+// The rounds below seldom meet in the moment between a check and a rename.
+stress(
+  "a save during each file operation of another process's",
+  async (dir) => {
+    const kind = { ...SAVES["appends to a file"], added: ["Theirs"] };
+    const { names } = await operationsOf(dir, kind);
+    await closing(startWriter(), async (writer) => {
+      await writer.open(`${dir}/theirs.yaml`, "all", ["First"]);
+      await writer.save();
+      for (const [holdAt, operation] of names.entries()) {
+        const { folder, path } = await arrange(dir, kind);
+        const release = () => fs.writeFileSync(`${folder}/go`, "");
+        const ours = await recorder(path, kind.mode, ["Ours"]);
+        await writer.open(path, kind.mode, kind.added);
+        assert.equal(await writer.hold(holdAt, `${folder}/go`), "held");
+        // A save that takes more operations than it would alone is waiting.
+        await watchFileOperations(ours.close, (number) => {
+          if (number === names.length) release();
+        }).finally(release);
+        assert.equal(await writer.hear(), "saved");
+        assert.deepEqual(
+          (await storedIn(path)).sort(),
+          ["Old", "Ours", "Theirs"],
+          `operation ${holdAt}, ${operation}`,
+        );
+      }
+    });
+  },
+);
 
 const ROUNDS = 64;
 

@@ -30,7 +30,9 @@ export function stress(name, run) {
       clearTimeout(timer);
       fs.rmSync(dir, { recursive: true, force: true });
       await eventually(() => assert.deepEqual(held(), []))
-        .catch(() => giveUp(name, `it left ${held()} running${failure}`));
+        .catch(() =>
+          giveUp(name, `it left ${[...new Set(held())]} running${failure}`)
+        );
     }
   });
 }
