@@ -38,7 +38,7 @@ const hits = parseLcov(Deno.readTextFileSync(lcov));
 const sources = [];
 for (const file of files) {
   const lines = hits.get(root + file);
-  if (lines === undefined && !await hasCode(root + file)) continue;
+  if (!lines?.size && !await hasCode(root + file)) continue;
   sources.push({ file, text: Deno.readTextFileSync(root + file), lines });
 }
 const { problems, summary } = judgeCoverage(sources, EXCLUSIONS);

@@ -35,11 +35,15 @@ Deno.test("an exclusion that is reached, gone or ambiguous fails", () => {
 });
 
 Deno.test("a file that is never loaded, or hides lines, fails", () => {
-  const hiding = { text: "// deno-coverage-ignore\n", lines: new Map() };
-  const sources = [{ file: "a.ts", text }, { file: "b.ts", ...hiding }];
+  const sources = [
+    { file: "a.ts", text },
+    { file: "b.ts", text: "// deno-coverage-ignore", lines: new Map([[1, 1]]) },
+    { file: "c.ts", text, lines: new Map() },
+  ];
   assert.deepEqual(judgeCoverage(sources, []).problems, [
     "a.ts: no test loads it",
     "b.ts: has an ignore comment; list an exclusion instead",
+    "c.ts: no test loads it",
   ]);
 });
 

@@ -39,7 +39,7 @@ export function judgeCoverage(
         `${file}: has an ignore comment; list an exclusion instead`,
       );
     }
-    if (lines === undefined) {
+    if (lines === undefined || lines.size === 0) {
       problems.push(`${file}: no test loads it`);
       continue;
     }
