@@ -9,6 +9,7 @@ import {
   CLIENT_CHECKS,
   type McpClientOptions,
   type McpRequestOptions,
+  REQUEST_CHECKS,
 } from "./options.ts";
 import { paginate } from "./paginate.ts";
 import type {
@@ -139,11 +140,19 @@ export async function mcpClient(
 export function clientOf(session: Session): McpClient {
   const { connection, revision, capabilities, serverInfo } = session;
   const mirrors = session.transport === "http" && session.meta !== undefined;
+  const request: McpClient["request"] = async (
+    method,
+    params,
+    options = {},
+  ) => {
+    checkOptions(options, REQUEST_CHECKS, `send ${method}`);
+    return await call(session, method, params, options);
+  };
   const list = (method: string, key: string) => (options?: McpRequestOptions) =>
     paginate(
       method,
       key,
-      (params) => call(session, method, params, options),
+      (params) => request(method, params, options),
       session.options.maxPages,
     );
   const listTools: McpClient["listTools"] = async (options) => {
@@ -168,8 +177,7 @@ export function clientOf(session: Session): McpClient {
     listTools,
     callTool(name, args = {}, options) {
       const send = (): Promise<McpCallResult> =>
-        call(
-          session,
+        request(
           "tools/call",
           { name, arguments: args },
           options,
@@ -187,13 +195,12 @@ export function clientOf(session: Session): McpClient {
       "resources/templates/list",
       "resourceTemplates",
     ),
-    readResource: (uri, options) =>
-      call(session, "resources/read", { uri }, options),
+    readResource: (uri, options) => request("resources/read", { uri }, options),
     listPrompts: list("prompts/list", "prompts"),
     getPrompt: (name, args, options) =>
-      call(session, "prompts/get", { name, arguments: args }, options),
+      request("prompts/get", { name, arguments: args }, options),
     complete: (params, options) =>
-      call(session, "completion/complete", params, options)
+      request("completion/complete", params, options)
         .then(({ completion }) => completion as McpObject),
     setLogLevel: (level) => setLogLevel(session, level),
     setRoots(roots) {
@@ -209,8 +216,7 @@ export function clientOf(session: Session): McpClient {
     subscribe: (changes, options = {}) => subscribe(session, changes, options),
     nextNotification: (method, options = {}) =>
       nextNotice(connection, method, options),
-    request: (method, params, options) =>
-      call(session, method, params, options),
+    request,
     notify: (method, params) => connection.notify(method, params),
     close,
   };

@@ -1,6 +1,7 @@
+import { checkOptions } from "../../wire/check_options.ts";
 import type { Connection } from "./connection.ts";
 import type { Waiter } from "./inbox.ts";
-import type { McpRequestOptions } from "./options.ts";
+import { type McpRequestOptions, WAIT_CHECKS } from "./options.ts";
 import type { McpObject } from "./protocol.ts";
 
 /** The parameters of the oldest notification of a method that nobody took. */
@@ -10,8 +11,9 @@ export function nextNotice(
   options: McpRequestOptions,
 ): Promise<McpObject> {
   const { inbox } = connection;
-  const { signal } = options;
   return new Promise((resolve, reject) => {
+    checkOptions(options, WAIT_CHECKS, `get ${method}`);
+    const { signal } = options;
     signal?.throwIfAborted();
     const early = inbox.take(method);
     if (early) return resolve(early.params);

@@ -111,6 +111,19 @@ export const CLIENT_CHECKS: OptionChecks = {
   signal: ofType("object"),
 };
 
+/** What each option of a wait must be. */
+export const WAIT_CHECKS: OptionChecks = {
+  signal: CLIENT_CHECKS.signal,
+  timeoutMs: POSITIVE,
+};
+
+/** What each option of a request must be. */
+export const REQUEST_CHECKS: OptionChecks = {
+  ...WAIT_CHECKS,
+  onProgress: ofType("function"),
+  unchecked: ofType("boolean"),
+};
+
 /** Those of some violations whose rules are not disabled. */
 export function enforced(
   found: readonly McpViolation[],

@@ -1,8 +1,21 @@
 import { ASYNC_DISPOSE } from "../../runtime/dispose.ts";
+import {
+  checkOptions,
+  listOf,
+  ofType,
+  type OptionChecks,
+} from "../../wire/check_options.ts";
 import { declares } from "../validate/inventory.ts";
-import type { McpRequestOptions } from "./options.ts";
+import { type McpRequestOptions, REQUEST_CHECKS } from "./options.ts";
 import type { McpSubscription, McpSubscriptionFilter } from "./protocol.ts";
 import { call, type Session } from "./session.ts";
+
+const FILTER_CHECKS: OptionChecks = {
+  toolsListChanged: ofType("boolean"),
+  promptsListChanged: ofType("boolean"),
+  resourcesListChanged: ofType("boolean"),
+  resourceSubscriptions: listOf(ofType("string")),
+};
 
 /** Subscribes in the revision's way, and resolves once the server agreed. */
 export async function subscribe(
@@ -10,6 +23,8 @@ export async function subscribe(
   changes: McpSubscriptionFilter,
   options: McpRequestOptions,
 ): Promise<McpSubscription> {
+  checkOptions(changes, FILTER_CHECKS, "subscribe");
+  checkOptions(options, REQUEST_CHECKS, "subscribe");
   const [agreed, end] = await (session.meta ? listen : subscribeToEach)(
     session,
     changes,

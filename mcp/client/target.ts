@@ -64,8 +64,7 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
     return { server: stdioServer(target, options), transport: "stdio", mask };
   }
   if (typeof target === "string" || target instanceof URL) {
-    const url = String(target);
-    if (/^https?:\/\//i.test(url) && URL.canParse(url)) return http(url);
+    if (isHttpUrl(String(target))) return http(String(target));
   }
   if (RAW_SERVER in given) return memory(given[RAW_SERVER]);
   if (has("connect")) return memory(attachedServer((t) => given.connect(t)));
@@ -81,6 +80,11 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
     "Cannot connect to the MCP server: give an http(s) URL, a command as " +
       'a list such as ["node", "server.js"], a fetch, a server or a transport',
   );
+}
+
+/** Whether some text is the URL of a server. */
+export function isHttpUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
 }
 
 function overTransport(transport: McpTransport): Server {

@@ -18,6 +18,7 @@ const NUMBER: Shape = { type: "number" };
 const FLAG: Shape = { type: "boolean" };
 const COUNT: Shape = { type: "integer", min: 0 };
 const STATUS: Shape = { type: "integer", min: 400, max: 599 };
+const OBJECT_SCHEMA: Shape = having({ type: { ...TEXT, enum: ["object"] } });
 const ERROR = { code: { type: "integer" }, message: TEXT, data: {} } as const;
 
 function closed(fields: Fields, ...required: string[]): Shape {
@@ -38,9 +39,7 @@ const STEPS: Record<string, Fields> = {
   progress: { progress: NUMBER, total: NUMBER, message: TEXT },
   log: { log: {}, level: LOG_LEVEL },
   elicit: {
-    elicit: having({ message: TEXT }, {
-      requestedSchema: having({ type: { ...TEXT, enum: ["object"] } }),
-    }),
+    elicit: having({ message: TEXT }, { requestedSchema: OBJECT_SCHEMA }),
     as: NAME,
   },
   sample: {
@@ -68,7 +67,7 @@ const ENTRY: Fields = {
   extra: OBJECT,
 };
 const ENTRIES: Record<ListName, Fields> = {
-  tools: { inputSchema: OBJECT, outputSchema: OBJECT },
+  tools: { inputSchema: OBJECT_SCHEMA, outputSchema: OBJECT },
   resources: { uri: NAME, mimeType: TEXT, size: COUNT },
   resourceTemplates: { uriTemplate: NAME, mimeType: TEXT, completions: OBJECT },
   prompts: {
@@ -130,6 +129,9 @@ const SCRIPT: Fields = {
   allowRefusals: FLAG,
 };
 
+const NO_JSON_SCHEMA = "must be a JSON Schema, not a validator; convert it, " +
+  "as with z.toJSONSchema(), or use fakeTool";
+
 /** The first mistake in a script, or in its lists alone. */
 export function findScriptFlaw(
   script: unknown,
@@ -160,6 +162,10 @@ function* innerFlaws(script: unknown): Generator<Flaw | undefined> {
         const required = ["name", "parameters"];
         yield findShapeFlaw({ ...entry }, { required }, [list, i]);
       } else {
+        for (const field of ["inputSchema", "outputSchema"]) {
+          if (!holdsCode(entry[field])) continue;
+          yield { keys: [list, i, field], cause: NO_JSON_SCHEMA };
+        }
         yield findShapeFlaw(entry, shape, [list, i]);
         yield* behaviorFlaws(entry, [list, i]);
       }
@@ -177,6 +183,22 @@ function* innerFlaws(script: unknown): Generator<Flaw | undefined> {
     }
     yield* behaviorFlaws(behavior, keys);
   }
+}
+
+/**
+ * Whether a schema is or contains a validator, as an SDK's server takes. Read as
+ * JSON Schema, one of Zod's has `type: "object"` and accepts any object.
+ */
+function holdsCode(schema: unknown): boolean {
+  const values = new Set([schema]);
+  for (const value of values) {
+    if (typeof value === "function") return true;
+    if (typeof value !== "object" || value === null) continue;
+    // Not by `~standard`, which Zod also puts on the JSON Schemas that it makes.
+    if (typeof asObject(value).parse === "function") return true;
+    for (const inner of Object.values(value)) values.add(inner);
+  }
+  return false;
 }
 
 function* behaviorFlaws(

@@ -91,7 +91,7 @@ export interface McpEntry extends McpBehavior {
 export interface McpToolScript extends McpEntry {
   /** The name that it is called by. */
   name: string;
-  /** The JSON Schema that checks its arguments. @default any object */
+  /** The JSON Schema of `type: "object"` that checks its arguments. @default any object */
   inputSchema?: object;
   /** The JSON Schema that checks its structured results. */
   outputSchema?: object;

@@ -1,6 +1,7 @@
 import { listen, type Listener, type Refusal } from "../../runtime/listen.ts";
-import type { ListenOptions } from "../../wire/address.ts";
+import { LISTEN_CHECKS, type ListenOptions } from "../../wire/address.ts";
 import { toBytes } from "../../wire/bytes.ts";
+import { checkOptions } from "../../wire/check_options.ts";
 import {
   type Fetch,
   readFetchInput,
@@ -37,7 +38,8 @@ export function serveHttp(
   const listeners: Promise<Listener>[] = [];
   return {
     fetch: (input, init) => answerFetch(endpoint, input, init),
-    async listen(options) {
+    async listen(options = {}) {
+      checkOptions(options, LISTEN_CHECKS, "serve MCP over HTTP");
       const listener = listen((request) => {
         // A web page could otherwise reach this port, by DNS rebinding.
         const foreign = ["host", "origin"]

@@ -60,7 +60,8 @@ export interface McpVerification {
  * Sends a transcript's requests to a live server, in order, and reports what
  * changed. Its tools really run, unless `listsOnly` is set.
  *
- * @throws {Error} If the server dies, stalls or sends what is not JSON-RPC.
+ * @throws {Error} If the server dies, stalls or sends what is not JSON-RPC, or
+ * if there is nothing to send.
  */
 export async function verifyMcp(
   path: string | URL,
@@ -112,7 +113,16 @@ export async function verifyMcp(
   } finally {
     await verifier.close();
   }
-  return report;
+  if (report.checked > 0) return report;
+  // With nothing sent, even a server that does not exist would pass.
+  const [first] = report.skipped;
+  const why = first
+    ? `\n  #${first.interaction} ${first.request}: ${first.reason}`
+    : "";
+  const wanted = options.listsOnly ? "handshake or list" : "request";
+  throw new Error(
+    `Cannot ${action}: it has no ${wanted} that can be sent${why}`,
+  );
 }
 
 /** Leaves out what is checked along with another, and what was not asked for. */

@@ -85,7 +85,7 @@ Deno.test("mcp check tells a server that fails from misuse", async () => {
       2,
       /--disable-rule cannot be "jsno".*json/s,
     ],
-    [["--url", "nowhere"], 2, /give an http\(s\) URL/],
+    [["--url", "nowhere"], 2, /--url takes an http\(s\) URL/],
     [["--call", "add=[]", "--", "x"], 2, /needs a JSON object after "add="/],
     [
       ["--deviation", "nope=why", "--", ...program()],

@@ -195,6 +195,40 @@ Deno.test("a mistaken target or option is refused", async () => {
   ) await assert.rejects(mcpClient(fakeMcpServer({}), options), message);
 });
 
+Deno.test("a mistaken option of a request is refused, and nothing is sent", async () => {
+  await using server = fakeMcpServer(SOUND);
+  await using client = await mcpClient(server);
+  const sent = server.requests.length;
+  // The first two are the official client's names.
+  for (
+    const [attempt, message] of [
+      [
+        () => client.callTool(...SUM, { timeout: 1 }),
+        /Cannot send tools\/call: there is no option "timeout"/,
+      ],
+      [() => client.listTools({ onprogress() {} }), /no option "onprogress"/],
+      [
+        () => client.readResource("a://b", { timeoutMs: "1" }),
+        /timeoutMs must be a number/,
+      ],
+      [
+        () => client.nextNotification("a", { timeout: 1 }),
+        /no option "timeout"/,
+      ],
+      [() => client.subscribe({}, { timeout: 1 }), /no option "timeout"/],
+      [
+        () => client.subscribe({ resources: ["a://b"] }),
+        /no option "resources"\n.*resourceSubscriptions/,
+      ],
+      [
+        () => client.subscribe({ resourceSubscriptions: "a://b" }),
+        /resourceSubscriptions must be a list/,
+      ],
+    ]
+  ) await assert.rejects(attempt, message);
+  assert.equal(server.requests.length, sent);
+});
+
 const faulty = (fault, script = {}) =>
   fakeMcpServer({ ...SOUND, ...script, faults: [fault] });
 const SUM = ["add", { a: 1, b: 2 }];

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { fakeMcpServer, loadMcpScript } from "../../mcp/mod.ts";
+import * as v from "valibot";
+import { z } from "zod";
+import { fakeMcpServer, loadMcpScript, mcpClient } from "../../mcp/mod.ts";
 import { startCli } from "../support/cli.ts";
 import {
   officialClient,
@@ -76,6 +78,20 @@ Deno.test("a mistake in a script is refused at once", async () => {
         { tools: [tool, tool] },
         /tools\[1\].name is the same as an earlier one/,
       ],
+      [
+        { tools: [{ ...tool, inputSchema: { properties: {} } }] },
+        /tools\[0\].inputSchema.type is missing/,
+      ],
+      [
+        { tools: [{ ...tool, inputSchema: { type: "Object" } }] },
+        /inputSchema.type is not an allowed/,
+      ],
+      ...[z.object({}), { a: z.string() }, v.object({})].flatMap((schema) =>
+        ["inputSchema", "outputSchema"].map((field) => [
+          { tools: [{ ...tool, [field]: schema }] },
+          new RegExp(`${field} must be a JSON Schema, not a validator`),
+        ])
+      ),
       [{ tools: [{ run() {} }] }, /tools\[0\].name is missing/],
       [
         { tools: [{ ...tool, steps: [{ wait: 1 }] }] },
@@ -99,6 +115,23 @@ Deno.test("a mistake in a script is refused at once", async () => {
   assert.throws(
     () => server.update({ pageSize: 1 }),
     /lists.pageSize is not a known/,
+  );
+});
+
+Deno.test("a schema that Zod converted is enforced, and extra can hold an invalid one", async () => {
+  const inputSchema = z.toJSONSchema(z.object({ parse: z.string() }));
+  await using server = fakeMcpServer({
+    tools: [
+      { name: "a", inputSchema, result: "" },
+      { name: "b", extra: { inputSchema: {} }, result: "" },
+    ],
+    allowRefusals: true,
+  });
+  await using client = await mcpClient(server);
+  assert.equal((await client.callTool("a", { parse: 1 })).isError, true);
+  await assert.rejects(
+    client.listTools(),
+    /tools\[1\].inputSchema.type is missing/,
   );
 });
 

@@ -706,7 +706,7 @@ Deno.test("close() reports mistakes of the script, whatever is allowed", async (
         /output of tool "t"/,
       ],
       [
-        { result: "", inputSchema: { $ref: "#/nowhere" } },
+        { result: "", inputSchema: { type: "object", $ref: "#/nowhere" } },
         /schema cannot be applied/,
       ],
       [{ result: "" }, /result of "x" is no object/, "x"],

@@ -291,7 +291,6 @@ Deno.test("other changes are told apart as breaking or not", async () => {
       ["tools/call", said("a"), said("b"), [], {
         ignorePaths: ["result.content"],
       }],
-      ["tools/call", said("a"), said("b"), [], { listsOnly: true }],
       ["tools/call", said("key [FILTERED]"), said("key abc"), []],
       ["tools/call", {}, { isError: true }, ["! result.isError"]],
       ["tools/call", {}, undefined, ["!"]],
@@ -355,6 +354,39 @@ Deno.test("verify follows a task under its live id, and skips what lost a secret
     }],
   });
   assert.deepEqual(polls, ["new", "new"]);
+});
+
+Deno.test("verify with listsOnly calls no tool", async () => {
+  using file = transcript([
+    stored({ method: "tools/list" }, { tools: [] }),
+    stored(call("add"), said("3")),
+  ]);
+  const server = answering({ "tools/list": { tools: [] } });
+  assert.deepEqual(
+    await verifyMcp(file.path, server, { listsOnly: true }),
+    { checked: 1, changes: [], skipped: [] },
+  );
+});
+
+Deno.test("verify does not pass a server that it sent nothing", async () => {
+  for (
+    const [interactions, options, message] of [
+      [
+        [],
+        {},
+        /Cannot verify transcript ".*": it has no request that can be sent$/,
+      ],
+      [[stored(call("add"), {})], { listsOnly: true }, /no handshake or list/],
+      [
+        [stored(call("login", { password: "[FILTERED]" }), {})],
+        {},
+        /can be sent\n {2}#1 tools\/call "login": a secret was taken out/,
+      ],
+    ]
+  ) {
+    using file = transcript(interactions);
+    await assert.rejects(verifyMcp(file.path, answering({}), options), message);
+  }
 });
 
 Deno.test("verify gives the recorded replies, and reports new questions", async () => {

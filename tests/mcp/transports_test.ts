@@ -197,6 +197,12 @@ Deno.test("a listening server refuses a web page's request", async () => {
   await assert.rejects(server.close(), /its origin is not loopback/);
 });
 
+Deno.test("listen() refuses a mistaken option, and does not take a free port", async () => {
+  await using server = fakeMcpServer({});
+  await assert.rejects(server.listen(4010), /the options must be an object/);
+  await assert.rejects(server.listen({ host: "::" }), /no option "host"/);
+});
+
 Deno.test("a session has a stream, batches, and an end", async () => {
   const server = fakeMcpServer({ tools });
   const session = await openSession(server);

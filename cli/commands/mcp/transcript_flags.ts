@@ -1,7 +1,7 @@
 // What the commands that record, replay and verify transcripts have in common.
 import type { RedactOptions } from "../../../cassette/redact/redactor.ts";
 import { ServerFailure } from "../../../mcp/transcript/caller.ts";
-import type { McpTarget } from "../../../mcp/client/target.ts";
+import { isHttpUrl, type McpTarget } from "../../../mcp/client/target.ts";
 import {
   type McpRevision,
   REVISION_NAMES,
@@ -84,6 +84,11 @@ export function toLive(
   if (url === undefined) {
     if (header.length > 0) throw new UsageError("Option --header needs --url");
     return [command, options];
+  }
+  if (!isHttpUrl(url)) {
+    throw new UsageError(
+      "Option --url takes an http(s) URL, such as http://127.0.0.1:3000/mcp",
+    );
   }
   const headers = header.map((line) => {
     const [, name, value] = /^([^:]+):(.*)$/s.exec(line) ?? [];
