@@ -17,6 +17,7 @@ export function isMain(meta: object): boolean {
 export function runProgram(main: (args: string[]) => Promise<number>): void {
   // Stands if the event loop runs dry before `main` has given a verdict.
   process.exitCode = 2;
+  process.once("beforeExit", reportStall);
   let lostOutput = false;
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", ({ code, message }: NodeJS.ErrnoException) => {
@@ -28,11 +29,19 @@ export function runProgram(main: (args: string[]) => Promise<number>): void {
     });
   }
   main(process.argv.slice(2)).then((code) => {
+    process.off("beforeExit", reportStall);
     // Not `process.exit()`, which would cut off output that is still queued.
     if (!lostOutput) process.exitCode = code;
     // Users' code, such as a scenario, may have left a timer or socket open.
     setTimeout(exitOnceFlushed, LINGER_MS).unref();
   });
+}
+
+function reportStall(): void {
+  write(
+    "stderr",
+    "Cannot finish: it awaits a promise that nothing will settle\n",
+  );
 }
 
 function exitOnceFlushed(): void {

@@ -121,7 +121,7 @@ Deno.test("an error whose message is no text is shown whole", async () => {
     tools: [{ name: "a", result: "b" }],
     faults: [{ type: "malformed", method: "tools/call", text }],
   });
-  const client = await mcpClient(server, { allow: "all" });
+  const client = await mcpClient(server, { disableRules: "all" });
   await assert.rejects(client.callTool("a"), {
     name: "RpcError",
     message: JSON.stringify(error),

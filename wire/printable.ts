@@ -23,7 +23,10 @@ export function previewPair(
   right: unknown,
   max = 120,
 ): [string, string] {
-  const lines = [toLine(left), toLine(right)];
+  let lines = [toLine(left), toLine(right)];
+  if (lines[0] !== lines[1] && looksOf(lines[0]) === looksOf(lines[1])) {
+    lines = lines.map((line) => line.replace(/[^ -~]/g, unicodeEscape));
+  }
   let shared = 0;
   while (shared < lines[0].length && lines[0][shared] === lines[1][shared]) {
     shared++;
@@ -36,6 +39,11 @@ export function previewPair(
     )
   );
   return [a, b];
+}
+
+/** The same for texts that differ by accents' forms, kinds of space or unseen marks. */
+function looksOf(text: string): string {
+  return text.normalize("NFKC").replace(/\p{Cf}/gu, "");
 }
 
 function toLine(value: unknown): string {

@@ -83,7 +83,8 @@ export class Field {
       // A -0 would be written back as 0.
       return number || 0;
     }
-    const upTo = max === Number.MAX_SAFE_INTEGER ? "up" : `to ${max}`;
+    const open = max === Number.MAX_SAFE_INTEGER && !(Number(number) > max);
+    const upTo = open ? "up" : `to ${max}`;
     return this.expected(`a number from ${min} ${upTo}`);
   }
 

@@ -144,6 +144,11 @@ function requireMessage(field: Field): RpcData {
 }
 
 function decodeRpc(field: Field): RpcData | undefined {
+  const { value } = field;
+  // With a misspelt type, the wrapper would pass for a bare message.
+  if (value instanceof Map && value.has("content") && !value.has("jsonrpc")) {
+    field.get("type").oneOf(["json", "text", "binary", "none"]);
+  }
   const body = decodeBody(field);
   if (body.type === "none") return undefined;
   const data = "text" in body && parseExact(body.text);

@@ -339,3 +339,13 @@ Deno.test("a key with half a surrogate pair is checked like any other", async ()
     /breaks the requested schema/,
   );
 });
+
+Deno.test("a difference that cannot be seen is spelt out", async () => {
+  for (const [sent, escaped] of [["e\u0301", "u0301"], ["é\u200b", "u200b"]]) {
+    const messages = [{ role: "user", content: sent }];
+    const expect = { body: { messages: [{ content: "é" }] } };
+    const message = await refusalOf({ expect, text: "a" }, { messages });
+    assert.match(message, /"\\u00e9"/);
+    assert.ok(message.includes(escaped), message);
+  }
+});

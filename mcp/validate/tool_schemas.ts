@@ -5,7 +5,7 @@ import {
   isObject,
   type JsonObject,
 } from "../../wire/json.ts";
-import { explainUnusable } from "../../wire/json_schema.ts";
+import { explainUnusable, forValidator } from "../../wire/json_schema.ts";
 import { printable } from "../../wire/printable.ts";
 import { maskText } from "../../fakes/mask.ts";
 import { headerParameters } from "../rpc/headers.ts";
@@ -28,8 +28,8 @@ export class ToolSchemas {
     for (const tool of asArray(result.tools).map(asObject)) {
       const { name, inputSchema, outputSchema } = tool;
       if (revision.structuredContent && isObject(outputSchema)) {
-        // The validator marks its schema, and the caller may change the tool.
-        this.#outputs.set(name, structuredClone(outputSchema));
+        // Copied now, as the caller may change the tool.
+        this.#outputs.set(name, forValidator(outputSchema));
       } else this.#outputs.delete(name);
       const problem = revision.stateless &&
         headerParameters(inputSchema).problem;
@@ -63,7 +63,7 @@ export class ToolSchemas {
         this.#outputs.set(name, known);
       }
       // The last error is the innermost; a `false` one only repeats its parent.
-      const error = known.validate(value).errors
+      const error = known.validate(forValidator(value)).errors
         .reduce((a, b) => b.keyword === "false" && a.error ? a : b, NO_ERROR);
       if (error === NO_ERROR) return undefined;
       const at = decodeURI(error.instanceLocation.slice(1));

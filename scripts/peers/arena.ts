@@ -22,12 +22,12 @@ import { ContenderProcess } from "./contender_process.ts";
 import type { Runtime } from "./install.ts";
 import type { Figures, Results } from "./results.ts";
 
-export const ROUNDS = 15;
-export const SLICE_MS = 40;
+const ROUNDS = 15;
+const SLICE_MS = 40;
 /** Before a suite's first case, and before each later one. */
-export const WARM_UP_MS = [1500, 200];
+const WARM_UP_MS = [1500, 200];
 /** For what takes a process, or seconds, each time. */
-export const SLOW_ROUNDS = 7;
+const SLOW_ROUNDS = 7;
 
 type Work = Pick<Order, "contender" | "job" | "size" | "sliceMs">;
 type Cases = Results["cases"];

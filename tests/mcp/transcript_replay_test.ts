@@ -364,6 +364,10 @@ Deno.test("a broken file is refused with its line, by replay, show and audit", a
         { ...add(1), later: [{ type: "text", content: "hello" }] },
         /later\[0\] must hold one JSON-RPC message/,
       ],
+      [
+        { ...add(1), response: { ...add(1).response, type: "jsno" } },
+        /response.type must be one of json/,
+      ],
       [{ ...add(1), failure: "odd" }, /failure must be one of/],
       [add(1), /inventory must be true or false/, { inventory: "maybe" }],
       [add(1), /upgrade @rehearse\/kit/, { version: 2 }],

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 
 /** Asks what the consumers' cassettes have recorded. */
-export function sendHello(fetch) {
+function sendHello(fetch) {
   return fetch("https://api.openai.com/v1/chat/completions", {
     method: "POST",
     body: JSON.stringify({

@@ -10,7 +10,7 @@ import {
 // The forms of Chat Completions, which Cohere and Mistral have taken over.
 
 /** The content of a message that has an image. */
-export const CONTENT: PartEncoders = {
+const CONTENT: PartEncoders = {
   text: ({ text }) => ({ type: "text", text }),
   media: (part) => ({ type: "image_url", image_url: { url: dataUrl(part) } }),
 };

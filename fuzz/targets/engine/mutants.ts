@@ -36,7 +36,7 @@ export function mutants<Seed, T>(
 }
 
 /** The longest start of a text that fits the cap. */
-export function capped(text: string): string {
+function capped(text: string): string {
   if (text.length * 3 <= MAX_INPUT_BYTES) return text;
   if (toBytes(text).length <= MAX_INPUT_BYTES) return text;
   const room = new Uint8Array(MAX_INPUT_BYTES);
