@@ -100,6 +100,7 @@ class Model {
   readonly #listeners: Promise<Listener>[] = [];
   /** Read now, as the global may be about to become this model's own. */
   readonly #platformFetch: Fetch = globalThis.fetch;
+  #last?: Transfer;
   #released?: Promise<void>;
 
   constructor(script: Script, options: FakeModelOptions) {
@@ -159,6 +160,9 @@ class Model {
       keepAlive,
       onEnd: onRequest && (() => this.#finish(transfer)),
     });
+    // A body that has been read need not be kept until the model closes.
+    if (this.#last?.state === "answered") this.#finish(this.#last);
+    this.#last = transfer;
     const attempt = this.provider.receive(incoming, exchange, transfer);
     this.#open.set(transfer, attempt.request);
     if (this.#released) transfer.close();

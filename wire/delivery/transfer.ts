@@ -56,7 +56,11 @@ export class Transfer {
   }
 
   get state(): TransferState {
-    return this.#plain?.bodyUsed ? "answered" : this.#state;
+    if (this.#plain?.bodyUsed) {
+      this.#plain = undefined;
+      this.#end("answered");
+    }
+    return this.#state;
   }
 
   /** Waits for some work, unless the client or the server goes first. */
