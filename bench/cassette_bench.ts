@@ -1,5 +1,6 @@
 // Replay against its floor: a `Map` look-up and a new `Response`. Each request
 // is stringified and each answer parsed, on both sides.
+// `deno bench --no-check -A bench/cassette_bench.ts`.
 import { openCassette } from "@rehearse/kit/cassette";
 
 const URL = "https://api.openai.com/v1/chat/completions";

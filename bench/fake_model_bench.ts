@@ -1,6 +1,6 @@
 // Each group's baseline is its floor: the same bytes from a function, or from
 // a bare `node:http` server, that reads the request and decides nothing.
-// Compare within one run: `deno bench --no-check -A bench/fake_model_bench.ts`.
+// Compare within one run: `deno bench -A bench/fake_model_bench.ts`.
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { fakeModel, type Fetch, type Script } from "../fakes/mod.ts";

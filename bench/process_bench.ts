@@ -1,5 +1,5 @@
 // What the runner adds to a file: each case is found, parsed, run and cleaned up.
-// `deno bench --no-check -A bench/process_bench.ts`.
+// `deno bench -A bench/process_bench.ts`.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";

@@ -1,5 +1,5 @@
 // A whole sweep of a two-turn streamed tool loop: every fault, with
-// the client's retries off. `deno bench --no-check -A bench/sweep_bench.ts`.
+// the client's retries off. `deno bench -A bench/sweep_bench.ts`.
 import OpenAI from "openai";
 import { fakeModel, type Fetch, type Script } from "../fakes/mod.ts";
 import { sweepFaults } from "../fuzz/mod.ts";
