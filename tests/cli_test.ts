@@ -118,7 +118,11 @@ Deno.test("a finding exits 1; a throw or a missing verdict exits 2", async () =>
     [
       { code: 1, stdout: "a\n", stderr: "A finding\n" },
       { code: 2, stdout: "", stderr: "Not an error\n" },
-      { code: 2, stdout: "", stderr: "" },
+      {
+        code: 2,
+        stdout: "",
+        stderr: "Cannot finish: it awaits a promise that nothing will settle\n",
+      },
     ],
   );
 });
