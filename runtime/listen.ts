@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import type { Http2Session } from "node:http2";
 import type { Socket } from "node:net";
 import type { ListenOptions } from "../wire/address.ts";
 import { bindLoopback, HOST } from "./bind_loopback.ts";
@@ -9,6 +10,7 @@ import {
   refusalBody,
   type Site,
 } from "./listen_answer.ts";
+import { nextTask } from "./next_task.ts";
 
 export type {
   Handler,
@@ -73,6 +75,9 @@ export async function listen(
     { maxSessionMemory: 1024 },
     (request, response) => answer(site, request, response),
   );
+  http2Server.on("session", (session) => {
+    session.on("goaway", () => deferEnding(session));
+  });
 
   const sockets = new Set<Socket>();
   const front = net.createServer({ noDelay: true }, (socket) => {
@@ -117,6 +122,20 @@ function sniff(
     socket.off("data", peek);
     decided(seen, start === HTTP2_PREFACE);
   });
+}
+
+/**
+ * A session ends itself on reading a GOAWAY. Deno 2.9 then frees it while its
+ * parser is still at work, and the process may abort. So the ending waits.
+ */
+function deferEnding(session: Http2Session): void {
+  const { close, destroy } = Object.getPrototypeOf(session);
+  const later = nextTask().then(() =>
+    Object.assign(session, { close, destroy })
+  );
+  session.close = (...args) => void later.then(() => session.close(...args));
+  session.destroy = (...args) =>
+    void later.then(() => session.destroy(...args));
 }
 
 function refuseMalformed(
