@@ -23,8 +23,7 @@ export function decodeSse(text: string): StreamEvent[] {
     onEvent: ({ event, data }) =>
       events.push(event === undefined ? { data } : { event, data }),
   });
-  // The parser holds a final CR back, in case an LF follows it.
-  parser.feed(text.endsWith("\r") ? `${text}\n` : text);
+  parser.feed(text);
   return events;
 }
 
