@@ -45,7 +45,7 @@ export class InvalidFrameError extends Error {}
 /** Sends a live server one request at a time, and logs what passes. */
 export class Caller {
   readonly log: TrafficLog = new TrafficLog();
-  readonly patience: Required<Omit<McpLimits, "signal">> & McpLimits;
+  readonly limits: Required<Omit<McpLimits, "signal">> & McpLimits;
   readonly #tap = new Tap(this.log);
   readonly #server: Peer;
   #nextId = 1;
@@ -59,7 +59,7 @@ export class Caller {
       McpLimits,
     answer: (request: RpcData) => RpcData | undefined = () => undefined,
   ) {
-    this.patience = { timeoutMs, maxPages, clock, signal };
+    this.limits = { timeoutMs, maxPages, clock, signal };
     const close = (error = new Error("The server closed the connection")) => {
       this.#broken ??= error;
       this.#waiting?.settle(error);
@@ -111,8 +111,8 @@ export class Caller {
 
   /** Sends a request under an id of its own, and gives its result or error. */
   async request(request: RpcData, atMostMs = Infinity): Promise<RpcData> {
-    const { clock, signal } = this.patience;
-    const timeoutMs = Math.min(this.patience.timeoutMs, atMostMs);
+    const { clock, signal } = this.limits;
+    const timeoutMs = Math.min(this.limits.timeoutMs, atMostMs);
     signal?.throwIfAborted();
     if (this.#broken) throw this.#broken;
     const id = this.#nextId++;

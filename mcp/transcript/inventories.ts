@@ -58,7 +58,7 @@ export async function readPages(
   caller: Caller,
   first: RpcData,
 ): Promise<RpcData[]> {
-  const { maxPages } = caller.patience;
+  const { maxPages } = caller.limits;
   const pages = [await caller.request(first)];
   const seen = new Set<string>();
   const base = withAt(first, ["params"], first.get("params") ?? new Map());

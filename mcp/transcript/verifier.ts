@@ -35,7 +35,7 @@ const POLL_MS = 200;
 export class Verifier {
   readonly #upstream: Upstream;
   readonly #matcher: Matcher;
-  readonly #patience: McpLimits;
+  readonly #limits: McpLimits;
   readonly #handles = new Map<Data | undefined, Data>();
   /** The recorded requests of the server that have not been asked again. */
   readonly #questions: ServerEvent[];
@@ -48,11 +48,11 @@ export class Verifier {
     interactions: readonly McpInteraction[],
     upstream: Upstream,
     matcher: Matcher,
-    patience: McpLimits,
+    limits: McpLimits,
   ) {
     this.#upstream = upstream;
     this.#matcher = matcher;
-    this.#patience = patience;
+    this.#limits = limits;
     this.#questions = interactions
       .flatMap(({ events, later }) => [...events, ...later])
       .filter(({ reply }) => reply);
@@ -70,7 +70,7 @@ export class Verifier {
     if (method === INITIALIZE) await this.close();
     const caller = this.#caller ??= new Caller(
       this.#upstream,
-      this.#patience,
+      this.#limits,
       (request) => this.#answer(request),
     );
     let { request } = interaction;
@@ -108,7 +108,7 @@ export class Verifier {
     request: RpcData,
     recorded: RpcData,
   ): Promise<RpcData> {
-    const { clock, timeoutMs, signal } = caller.patience;
+    const { clock, timeoutMs, signal } = caller.limits;
     const deadline = clock.now() + timeoutMs;
     let live = await caller.request(request);
     while (isWorking(request, live) && clock.now() < deadline) {
