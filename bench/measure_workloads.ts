@@ -4,6 +4,7 @@ import {
   ofType,
   type OptionCheck,
 } from "../wire/check_options.ts";
+import { median } from "./median.ts";
 import { OPERATIONS, Trial } from "./trial.ts";
 import { sortWorkloads, type Workload } from "./workload.ts";
 
@@ -105,9 +106,4 @@ export async function measureWorkloads(
 function checkTime(ms: number): number {
   if (Number.isFinite(ms)) return ms;
   throw new TypeError("now() must give a number of milliseconds");
-}
-
-function median(values: number[]): number {
-  const { length } = values.sort((a, b) => a - b);
-  return (values[length - 1 >> 1] + values[length >> 1]) / 2;
 }

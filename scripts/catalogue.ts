@@ -5,6 +5,7 @@ import { PROVIDERS } from "../cassette/manifest/providers.ts";
 import { READY_SCENARIOS } from "../cassette/manifest/scenarios/ready.ts";
 import { assertSnapshot } from "../cassette/snapshot.ts";
 import { readCatalogue } from "./catalogue/read_catalogue.ts";
+import { markdownTable } from "./markdown_table.ts";
 
 /** Where the facts are written down. */
 export const CATALOGUE_SOURCE: URL = new URL(
@@ -28,9 +29,7 @@ export async function checkCatalogue(update?: boolean): Promise<void> {
     models: modelRows(models),
   };
   for (const [region, [head, ...rows]] of Object.entries(tables)) {
-    const lines = [head, head.map(() => "---"), ...rows]
-      .map((cells) => `| ${cells.join(" | ")} |\n`);
-    const table = `<!-- deno-fmt-ignore -->\n${lines.join("")}\n`;
+    const table = `<!-- deno-fmt-ignore -->\n${markdownTable(head, rows)}\n\n`;
     await assertSnapshot(PAGE, `\n${table}`, { ...options, region });
   }
 }

@@ -5,7 +5,8 @@ import { type Body, NO_BODY, toBody } from "./body.ts";
 import type { HeaderLists, Message } from "./document.ts";
 import type { Field } from "./field.ts";
 
-const BODY_TYPES = ["json", "text", "binary", "none"] as const;
+/** What the `type` of a stored body may be. */
+export const BODY_TYPES = ["json", "text", "binary", "none"] as const;
 
 /**
  * The headers and body of a request or response, in any format that is read.

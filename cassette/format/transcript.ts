@@ -7,7 +7,7 @@ import {
   toData,
 } from "../../wire/exact_json.ts";
 import { checkVersion, VERSION } from "./decode_document.ts";
-import { decodeBody } from "./decode_message.ts";
+import { BODY_TYPES, decodeBody } from "./decode_message.ts";
 import { encodeBody } from "./encode_document.ts";
 import { Field } from "./field.ts";
 
@@ -147,7 +147,7 @@ function decodeRpc(field: Field): RpcData | undefined {
   const { value } = field;
   // With a misspelt type, the wrapper would pass for a bare message.
   if (value instanceof Map && value.has("content") && !value.has("jsonrpc")) {
-    field.get("type").oneOf(["json", "text", "binary", "none"]);
+    field.get("type").oneOf(BODY_TYPES);
   }
   const body = decodeBody(field);
   if (body.type === "none") return undefined;

@@ -1,18 +1,4 @@
-import { enumOf, type Shape } from "../../wire/shape.ts";
-
-/** An object with these fields and no others. `null` does not pass for absent. */
-function record(fields: Record<string, Shape>, required?: string[]): Shape {
-  const strict = Object.entries(fields).map(([name, shape]) => [
-    name,
-    { ...shape, notNull: true },
-  ]);
-  return {
-    type: "object",
-    closed: true,
-    fields: Object.fromEntries(strict),
-    required,
-  };
-}
+import { enumOf, type Shape, strictObject } from "../../wire/shape.ts";
 
 function list(items: Shape): Shape {
   return { type: "array", items };
@@ -22,9 +8,9 @@ function list(items: Shape): Shape {
 function tagged(
   cases: Record<string, [fields: Record<string, Shape>, required?: string[]]>,
 ): Shape {
-  const shapes = Object.entries(cases).map(([tag, [fields, required]]) => [
+  const shapes = Object.entries(cases).map(([tag, [fields, required = []]]) => [
     tag,
-    record({ type: ANY, ...fields }, required),
+    strictObject({ type: ANY, ...fields }, ...required),
   ]);
   return {
     type: "object",
@@ -44,14 +30,14 @@ const STATUS: Shape = { type: "integer", min: 200, max: 599 };
 const FUNCTION = ANY;
 const TEXT_OR_REGEXP = ANY;
 
-const CITATIONS = list(record({ url: TEXT, title: TEXT, text: TEXT }));
+const CITATIONS = list(strictObject({ url: TEXT, title: TEXT, text: TEXT }));
 const REASONING = { text: TEXT, signature: TEXT };
 const MEDIA = { mediaType: TEXT, data: TEXT, url: TEXT, fileId: TEXT };
 const CALL = { name: TEXT, arguments: TEXT, id: TEXT, signature: TEXT };
 const NATIVE = { name: TEXT, input: ANY, output: TEXT, sources: CITATIONS };
 const POSITION = { afterBytes: INTEGER, afterEvents: INTEGER };
 
-const ERROR = record({
+const ERROR = strictObject({
   status: { ...STATUS, min: 400 },
   kind: enumOf(
     "invalidRequest",
@@ -74,23 +60,23 @@ const ERROR = record({
 
 const PACE = {
   chunking: {
-    ...record({ seed: INTEGER }, ["seed"]),
+    ...strictObject({ seed: INTEGER }, "seed"),
     ...enumOf("token", "whole", "byte"),
     type: ["string", "object"],
   },
-  delay: record({ firstTokenMs: DURATION, perTokenMs: DURATION }),
+  delay: strictObject({ firstTokenMs: DURATION, perTokenMs: DURATION }),
 } satisfies Record<string, Shape>;
 
 /** The fields of an answer that make up a reply. */
 export const REPLY_FIELDS: Record<string, Shape> = {
   text: TEXT,
   citations: CITATIONS,
-  reasoning: { ...record(REASONING, ["text"]), type: ["string", "object"] },
-  toolCalls: list(record({ ...CALL, input: ANY }, ["name"])),
+  reasoning: { ...strictObject(REASONING, "text"), type: ["string", "object"] },
+  toolCalls: list(strictObject({ ...CALL, input: ANY }, "name")),
   json: ANY,
   refusal: TEXT,
-  nativeTools: list(record(NATIVE, ["name"])),
-  media: list(record(MEDIA)),
+  nativeTools: list(strictObject(NATIVE, "name")),
+  media: list(strictObject(MEDIA)),
   parts: list(tagged({
     text: [{ text: TEXT, citations: CITATIONS, path: TEXT }, ["text"]],
     reasoning: [{ ...REASONING, path: TEXT }, ["text"]],
@@ -107,7 +93,7 @@ export const REPLY_FIELDS: Record<string, Shape> = {
     "refusal",
     "other",
   ),
-  usage: record({
+  usage: strictObject({
     inputTokens: COUNT,
     outputTokens: COUNT,
     cacheReadTokens: COUNT,
@@ -121,7 +107,7 @@ export const REPLY_FIELDS: Record<string, Shape> = {
 const ANSWER_FIELDS: Record<string, Shape> = {
   ...REPLY_FIELDS,
   error: ERROR,
-  raw: record({
+  raw: strictObject({
     status: STATUS,
     headers: {
       type: "object",
@@ -143,9 +129,9 @@ const ANSWER_FIELDS: Record<string, Shape> = {
   unchecked: FLAG,
 };
 
-export const ANSWER: Shape = record(ANSWER_FIELDS);
+export const ANSWER: Shape = strictObject(ANSWER_FIELDS);
 
-export const STEP: Shape = record({
+export const STEP: Shape = strictObject({
   ...ANSWER_FIELDS,
   respond: FUNCTION,
   expect: ANY,
@@ -153,20 +139,21 @@ export const STEP: Shape = record({
   repeat: FLAG,
 });
 
-export const QUEUE: Shape = record(
+export const QUEUE: Shape = strictObject(
   { when: ANY, steps: { type: "array", minLength: 1 } },
-  ["when", "steps"],
+  "when",
+  "steps",
 );
 
-export const PATTERN: Shape = record({
+export const PATTERN: Shape = strictObject({
   model: TEXT_OR_REGEXP,
   system: TEXT_OR_REGEXP,
   lastMessage: TEXT_OR_REGEXP,
   tools: list(TEXT),
   turns: list(
-    record({ role: TEXT_OR_REGEXP, parts: list({ type: "object" }) }),
+    strictObject({ role: TEXT_OR_REGEXP, parts: list({ type: "object" }) }),
   ),
-  settings: record({
+  settings: strictObject({
     temperature: ANY,
     topP: ANY,
     topK: ANY,
@@ -187,7 +174,7 @@ export const PATTERN: Shape = record({
   exact: FLAG,
 });
 
-export const OPTIONS: Shape = record({
+export const OPTIONS: Shape = strictObject({
   apiKey: TEXT,
   dialect: TEXT,
   disableRules: list(TEXT),

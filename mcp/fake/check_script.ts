@@ -5,7 +5,7 @@ import {
   type Keys,
 } from "../../fakes/script/flaw.ts";
 import { asArray, asObject } from "../../wire/json.ts";
-import type { Shape } from "../../wire/shape.ts";
+import { type Shape, strictObject } from "../../wire/shape.ts";
 import { REVISION_NAMES } from "../rpc/revisions.ts";
 import { isRunnable, LIST_KINDS, type ListName } from "./lists.ts";
 import { METHODS } from "./methods.ts";
@@ -20,18 +20,6 @@ const COUNT: Shape = { type: "integer", min: 0 };
 const STATUS: Shape = { type: "integer", min: 400, max: 599 };
 const OBJECT_SCHEMA: Shape = having({ type: { ...TEXT, enum: ["object"] } });
 const ERROR = { code: { type: "integer" }, message: TEXT, data: {} } as const;
-
-function closed(fields: Fields, ...required: string[]): Shape {
-  // An empty YAML value would otherwise pass for an absent one.
-  const strict = Object.entries(fields)
-    .map(([name, shape]) => [name, { ...shape, notNull: true }]);
-  return {
-    type: "object",
-    closed: true,
-    fields: Object.fromEntries(strict),
-    required,
-  };
-}
 
 const listOf = (items: Shape): Shape => ({ type: "array", items });
 
@@ -53,7 +41,10 @@ const STEPS: Record<string, Fields> = {
 const BEHAVIOR: Fields = {
   result: {},
   results: { type: "array" },
-  error: { ...closed(ERROR, "code", "message"), type: ["string", "object"] },
+  error: {
+    ...strictObject(ERROR, "code", "message"),
+    type: ["string", "object"],
+  },
   steps: listOf(OBJECT),
 };
 const ENTRY: Fields = {
@@ -81,7 +72,7 @@ const ENTRIES: Record<ListName, Fields> = {
 };
 
 const fault = (fields: Fields = {}, ...required: string[]): Shape =>
-  closed(
+  strictObject(
     {
       type: {},
       method: NAME,
@@ -108,7 +99,7 @@ const FAULT: Shape = {
       crash: fault(),
       cursorCycle: fault(),
       endlessPages: fault(),
-      undeclared: closed({ type: {}, capability: NAME }, "capability"),
+      undeclared: strictObject({ type: {}, capability: NAME }, "capability"),
     },
   },
 };
@@ -124,7 +115,7 @@ const SCRIPT: Fields = {
   capabilities: { ...OBJECT, values: { type: ["object", "boolean"] } },
   pageSize: { type: "integer", min: 1 },
   ttlMs: COUNT,
-  methods: { ...OBJECT, values: { ...closed(BEHAVIOR), notNull: true } },
+  methods: { ...OBJECT, values: { ...strictObject(BEHAVIOR), notNull: true } },
   faults: listOf(FAULT),
   allowRefusals: FLAG,
 };
@@ -137,7 +128,10 @@ export function findScriptFlaw(
   script: unknown,
   part: "script" | "lists" = "script",
 ): Flaw | undefined {
-  const flaw = findShapeFlaw(script, closed(part === "lists" ? LISTS : SCRIPT));
+  const flaw = findShapeFlaw(
+    script,
+    strictObject(part === "lists" ? LISTS : SCRIPT),
+  );
   if (flaw) return flaw;
   return [...innerFlaws(script)].find(Boolean);
 }
@@ -154,7 +148,7 @@ export function checkScript(
 
 function* innerFlaws(script: unknown): Generator<Flaw | undefined> {
   for (const [list, { key }] of Object.entries(LIST_KINDS)) {
-    const shape = closed({ ...ENTRY, ...ENTRIES[list as ListName] }, key);
+    const shape = strictObject({ ...ENTRY, ...ENTRIES[list as ListName] }, key);
     const seen = new Set();
     for (const [i, item] of asArray(asObject(script)[list]).entries()) {
       const entry = asObject(item);
@@ -214,7 +208,7 @@ function* behaviorFlaws(
     const kinds = Object.keys(STEPS);
     const kind = kinds.find((name) => name in asObject(step));
     yield kind
-      ? findShapeFlaw(step, closed(STEPS[kind]), place)
+      ? findShapeFlaw(step, strictObject(STEPS[kind]), place)
       : { keys: place, cause: `must have one of ${kinds.join(", ")}` };
   }
   for (const [name, values] of Object.entries(asObject(completions))) {

@@ -1,5 +1,6 @@
+import { median } from "../../bench/median.ts";
 import { IMPORT, SUITES, US } from "./cases.ts";
-import { type Figures, formatTime, median, type Results } from "./results.ts";
+import { type Figures, formatTime, type Results } from "./results.ts";
 
 const LABELS = 160;
 const COLUMN = 350;

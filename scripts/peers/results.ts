@@ -1,3 +1,4 @@
+import { median } from "../../bench/median.ts";
 import type { Target } from "./cases.ts";
 import type { Runtime } from "./install.ts";
 
@@ -8,10 +9,6 @@ export type Figures = number[] | "crashes" | "goes live";
 export interface Results {
   runtime: Pick<Runtime, "name" | "version">;
   cases: Record<string, Record<string, Figures>>;
-}
-
-export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 /**

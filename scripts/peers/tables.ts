@@ -1,17 +1,13 @@
+import { median } from "../../bench/median.ts";
+import { markdownTable } from "../markdown_table.ts";
 import { GROWTH, growthTitle, IMPORT, SUITES, TARGETS } from "./cases.ts";
 import {
   type Figures,
   formatTime,
   judge,
-  median,
   type Results,
   round,
 } from "./results.ts";
-
-function table(head: string[], rows: string[][]): string {
-  return [head, head.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
 
 /** Each target that was measured, with its ratio and verdict on each runtime. */
 export function formatTargets(all: readonly Results[]): string {
@@ -32,7 +28,7 @@ export function formatTargets(all: readonly Results[]): string {
   const names = all.map(({ runtime }) => runtime.name);
   const met = verdicts.flat().filter(({ met }) => met).length;
   return `${met} of ${verdicts.flat().length} targets are met.\n\n` +
-    table(["Work", "Ratio", "Target", ...names], rows);
+    markdownTable(["Work", "Ratio", "Target", ...names], rows);
 }
 
 /** Every contender's median, on each runtime. */
@@ -44,7 +40,7 @@ export function formatFigures(all: readonly Results[]): string {
       all.flatMap(({ cases }) =>
         name in cases[title] ? formatTime(cases[title][name]) : []
       ).join(" / ");
-    return table(
+    return markdownTable(
       ["Contender", ...titles],
       [...new Set(names)].map((n) => [n, ...titles.map((t) => cell(t, n))]),
     );
@@ -65,7 +61,9 @@ export function formatFigures(all: readonly Results[]): string {
     `Each cell is ${all.map(({ runtime }) => runtime.name).join(" / ")}.`,
     ...[...suites, [IMPORT]].filter(([title]) => measured(title))
       .map(byContender),
-    ...growth.length > 0 ? [table(["Growth", "Small", "Large"], growth)] : [],
+    ...growth.length > 0
+      ? [markdownTable(["Growth", "Small", "Large"], growth)]
+      : [],
   ].join("\n\n");
 }
 

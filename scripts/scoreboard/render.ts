@@ -1,14 +1,10 @@
 import type { CaseResult } from "@rehearse/kit/tck";
+import { markdownTable } from "../markdown_table.ts";
 import type { Results } from "./confirm.ts";
 
 const MARKS = { passed: "✓", failed: "**✗**", deviated: "**✗**", skipped: "–" };
 
 const isPolicy = ({ id }: CaseResult) => id.startsWith("policy:");
-
-function table(head: string[], rows: string[][]): string {
-  return [head, head.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
 
 function score(results: CaseResult[]): string {
   const run = results.filter(({ status }) => status !== "skipped");
@@ -23,7 +19,7 @@ export function render(
   describe: (sdk: string) => { version: string; protocol: string },
 ): string {
   const columns = Object.entries(results);
-  const totals = table(
+  const totals = markdownTable(
     ["SDK", "Version", "Protocol", "Correctness", "Default policy"],
     columns.map(([sdk, own]) => [
       `\`${sdk}\``,
@@ -42,7 +38,7 @@ export function render(
     const order = [
       ...new Set(columns.flatMap(([, own]) => own.map(({ id }) => id))),
     ];
-    return table(
+    return markdownTable(
       ["Case", ...columns.map(([sdk]) => `\`${sdk}\``)],
       order.filter((id) => ids.includes(id)).map((id) => [
         id,

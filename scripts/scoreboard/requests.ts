@@ -1,16 +1,12 @@
 // Requests in the providers' own forms, which is what their SDKs take.
 import type { AdapterRequest } from "@rehearse/kit/tck";
 import { type Part, textOf, type Turn } from "../../wire/conversation.ts";
+import { unlessEmpty } from "../../wire/request_encoder.ts";
 
 /** How a protocol spells each kind of part that it has. */
 type Shapes = {
   [Type in Part["type"]]?: (part: Extract<Part, { type: Type }>) => object;
 };
-
-/** A list, unless it is empty. */
-export function some<T>(list: T[]): T[] | undefined {
-  return list.length > 0 ? list : undefined;
-}
 
 /** The turns that are not instructions. */
 export function spoken(turns: Turn[]): Turn[] {
@@ -72,7 +68,7 @@ export function encodeMessages(
         content: text,
       }),
     }),
-    tools: some(
+    tools: unlessEmpty(
       tools.map(({ schema, ...tool }) => ({ ...tool, input_schema: schema })),
     ),
     max_tokens: settings.maxOutputTokens ?? 1024,
@@ -118,7 +114,7 @@ export function encodeGemini(
       "parts",
       "model",
     ),
-    tools: some(tools) && [{
+    tools: unlessEmpty(tools) && [{
       functionDeclarations: tools.map(({ schema, ...tool }) => ({
         ...tool,
         parametersJsonSchema: schema,

@@ -10,9 +10,9 @@ import {
   encodeMessages,
   instructions,
   messages,
-  some,
   spoken,
 } from "../../scripts/scoreboard/requests.ts";
+import { unlessEmpty } from "../../wire/request_encoder.ts";
 import { concatBytes } from "../../wire/bytes.ts";
 import { textOf } from "../../wire/conversation.ts";
 import { decodeEvents } from "../../wire/framing/mod.ts";
@@ -116,7 +116,7 @@ const responses = wire("openai-responses", {
         }),
       })
     ),
-    tools: some(
+    tools: unlessEmpty(
       tools.map(({ schema, ...tool }) => ({
         type: "function",
         ...tool,
@@ -165,7 +165,7 @@ const bedrock = wire("bedrock-converse", {
         toolResult: { toolUseId: id, content: [{ text }] },
       }),
     }),
-    toolConfig: s.toolChoice === "none" ? undefined : some(tools) && {
+    toolConfig: s.toolChoice === "none" ? undefined : unlessEmpty(tools) && {
       tools: tools.map(({ schema, ...tool }) => ({
         toolSpec: { ...tool, inputSchema: { json: schema } },
       })),

@@ -16,6 +16,7 @@ import {
   type JsonObject,
   lookUp,
 } from "../json.ts";
+import { setterOf } from "../setter_of.ts";
 import { toTurns } from "../turns.ts";
 import { decodeBlocks } from "./decode_blocks.ts";
 
@@ -66,9 +67,7 @@ function decodeTool(value: Json, i: number): OfferedTool {
 
 function decodeSettings(body: JsonObject): Settings {
   const settings: Settings = {};
-  const set = <K extends keyof Settings>(key: K, value: Settings[K]) => {
-    if (value !== undefined) settings[key] = value;
-  };
+  const set = setterOf(settings);
   set("temperature", asNumber(body.temperature));
   set("topP", asNumber(body.top_p));
   set("topK", asNumber(body.top_k));

@@ -17,6 +17,7 @@ import {
   type JsonObject,
   tryParseShallow,
 } from "../json.ts";
+import { setterOf } from "../setter_of.ts";
 import { toTurns } from "../turns.ts";
 import { decodeBlocks } from "./decode_blocks.ts";
 import { embeddingInputs } from "./embed.ts";
@@ -109,9 +110,7 @@ function decodeSettings(body: JsonObject): Settings {
   const config = asObject(body.inferenceConfig);
   const extra = asObject(body.additionalModelRequestFields);
   const settings: Settings = {};
-  const set = <K extends keyof Settings>(key: K, value: Settings[K]) => {
-    if (value !== undefined) settings[key] = value;
-  };
+  const set = setterOf(settings);
   set("temperature", asNumber(config.temperature));
   set("topP", asNumber(config.topP));
   set("topK", asNumber(extra.top_k ?? asObject(extra.inferenceConfig).topK));

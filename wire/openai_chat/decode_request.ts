@@ -17,6 +17,7 @@ import {
   type JsonObject,
   lookUp,
 } from "../json.ts";
+import { setterOf } from "../setter_of.ts";
 import { partsOfType, toTurns } from "../turns.ts";
 import { decodeMessage } from "./decode_message.ts";
 
@@ -103,9 +104,7 @@ function decodeFunction(value: Json | undefined, path: string): OfferedTool {
 
 function decodeSettings(body: JsonObject): Settings {
   const settings: Settings = {};
-  const set = <K extends keyof Settings>(key: K, value: Settings[K]): void => {
-    if (value !== undefined) settings[key] = value;
-  };
+  const set = setterOf(settings);
   set("temperature", asNumber(body.temperature));
   set("topP", asNumber(body.top_p));
   set("topK", asNumber(body.top_k));

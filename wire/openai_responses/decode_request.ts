@@ -13,6 +13,7 @@ import {
   type Json,
   type JsonObject,
 } from "../json.ts";
+import { setterOf } from "../setter_of.ts";
 import { toTurns } from "../turns.ts";
 import { contextOf } from "./context.ts";
 import { decodeItem } from "./decode_item.ts";
@@ -72,9 +73,7 @@ function decodeTool({ tool, path }: DeclaredTool): OfferedTool {
 
 function decodeSettings(body: JsonObject): Settings {
   const settings: Settings = {};
-  const set = <K extends keyof Settings>(key: K, value: Settings[K]): void => {
-    if (value !== undefined) settings[key] = value;
-  };
+  const set = setterOf(settings);
   set("temperature", asNumber(body.temperature));
   set("topP", asNumber(body.top_p));
   set("maxOutputTokens", asNumber(body.max_output_tokens));
