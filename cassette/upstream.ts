@@ -32,9 +32,9 @@ export class Upstream {
     );
 
   /** Sends one hop. `init` may hold an agent or proxy of the client's. */
-  send(input: FetchInput, init?: RequestInit): Promise<Response> {
+  async send(input: FetchInput, init?: RequestInit): Promise<Response> {
     const { method, url, headers, body, signal } = input;
-    return this.fetch(url, {
+    return await this.fetch(url, {
       ...init,
       method,
       headers,

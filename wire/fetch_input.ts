@@ -1,4 +1,5 @@
 import type { Bytes } from "./bytes.ts";
+import { keepWith } from "./keep_with.ts";
 import type { Target } from "./route.ts";
 
 /** The web's `fetch`, without any runtime's additions. */
@@ -73,8 +74,8 @@ async function readRequest(
   init?: RequestInit,
 ): Promise<FetchInput> {
   const request = new Request(input, init);
-  // A request's own signal stops following the caller's once it is collected.
-  const signal = init?.signal ?? (input as Partial<Request>).signal;
+  const signal = init?.signal ??
+    keepWith((input as Partial<Request>).signal, input as Request);
   signal?.throwIfAborted();
   const body = await untilAborted(request.arrayBuffer(), signal);
   return {

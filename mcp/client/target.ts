@@ -1,5 +1,6 @@
 import type { Redactor } from "../../cassette/redact/redactor.ts";
 import type { Fetch } from "../../wire/fetch_input.ts";
+import { keepWith } from "../../wire/keep_with.ts";
 import { httpServer } from "../rpc/http_server.ts";
 import type { Server, TransportName } from "../rpc/peer.ts";
 import { RAW_SERVER } from "../rpc/raw_server.ts";
@@ -73,6 +74,7 @@ export function reach(target: McpTarget, options: McpClientOptions): Reach {
     // A Request suits both a `fetch` and a handler.
     return http(LOCAL_URL, async (url, init) => {
       const request = new Request(url, init);
+      keepWith(init?.signal, request);
       return await (has("fetch") ? given.fetch(request) : given(request));
     });
   }

@@ -1,4 +1,5 @@
 import { untilAborted } from "../../wire/fetch_input.ts";
+import { keepWith } from "../../wire/keep_with.ts";
 
 /** What becomes of a body that a real `fetch` gave. */
 export interface Observed {
@@ -14,7 +15,8 @@ export function observeBody(
   response: Response,
   signal: AbortSignal | undefined,
 ): [Response, Observed] {
-  const reader = (response.body ?? new Blob().stream()).getReader();
+  const source = keepWith(response.body, response) ?? new Blob().stream();
+  const reader = source.getReader();
   let ended = false;
   const observed: Observed = {
     chunks: [],
@@ -28,7 +30,7 @@ export function observeBody(
   };
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      // Deno can lose an abort that comes as the response does.
+      // A live `fetch` of the user's own need not heed the signal.
       const reading = untilAborted(reader.read(), signal);
       const { done, value } = await reading.catch((error) => {
         ended = true;

@@ -6,6 +6,7 @@ import {
   type Usage,
 } from "../../../wire/conversation.ts";
 import { lookUp } from "../../../wire/json.ts";
+import { keepWith } from "../../../wire/keep_with.ts";
 import { parseRetryAfter } from "../../../wire/retry_after.ts";
 import type {
   AdapterContext,
@@ -131,10 +132,13 @@ function toOptions(
     reasoning: reasoning?.effort,
     headers,
     providerOptions,
-    abortSignal: timeoutMs === undefined
-      ? signal
-      : AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+    abortSignal: timeoutMs === undefined ? signal : limited(signal, timeoutMs),
   };
+}
+
+function limited(signal: AbortSignal, timeoutMs: number): AbortSignal {
+  const timeout = AbortSignal.timeout(timeoutMs);
+  return keepWith(AbortSignal.any([signal, timeout]), timeout);
 }
 
 function toMessage(
