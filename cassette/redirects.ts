@@ -1,6 +1,5 @@
 import { absoluteUrl, type FetchInput } from "../wire/fetch_input.ts";
 import { fetchedResponse } from "../wire/fetched_response.ts";
-import { keepWith } from "../wire/keep_with.ts";
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 20;
@@ -35,8 +34,7 @@ export async function followRedirects(
     if (hops === MAX_REDIRECTS) throw refusal("redirect count exceeded");
     response = await exchange(input = nextHop(input, response));
   }
-  const body = keepWith(response.body, response);
-  return fetchedResponse(body, response, input.url, true);
+  return fetchedResponse(response.body, response, input.url, true);
 }
 
 function nextHop(input: FetchInput, response: Response): FetchInput {

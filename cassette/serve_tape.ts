@@ -14,7 +14,6 @@ import {
 import type { Bytes } from "../wire/bytes.ts";
 import { checkOptions, ofType } from "../wire/check_options.ts";
 import type { Fetch } from "../wire/fetch_input.ts";
-import { keepWith } from "../wire/keep_with.ts";
 import { percentDecode } from "../wire/route.ts";
 import { CassetteError } from "./cassette_error.ts";
 import type { Entry } from "./match/playlist.ts";
@@ -88,7 +87,6 @@ export async function serveTape(
       // Following one could lead to a host that nobody named.
       redirect: "manual",
     });
-    keepWith(response.body, response);
     const problem = problems.get(response);
     onRequest?.({
       method,

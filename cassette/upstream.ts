@@ -1,5 +1,6 @@
 import { outsideFetchContext } from "../runtime/fetch_context.ts";
 import type { Fetch, FetchInput } from "../wire/fetch_input.ts";
+import { keepWith } from "../wire/keep_with.ts";
 import { wildcard } from "../wire/wildcard.ts";
 import type { CassetteOptions } from "./options.ts";
 
@@ -26,15 +27,18 @@ export class Upstream {
   }
 
   /** Makes a live request. */
-  readonly fetch: Fetch = (resource, init) =>
-    outsideFetchContext(() =>
+  readonly fetch: Fetch = async (resource, init) => {
+    const response = await outsideFetchContext(() =>
       (this.#fetch ?? globalThis.fetch)(resource, init)
     );
+    keepWith(response.body, response);
+    return response;
+  };
 
   /** Sends one hop. `init` may hold an agent or proxy of the client's. */
-  async send(input: FetchInput, init?: RequestInit): Promise<Response> {
+  send(input: FetchInput, init?: RequestInit): Promise<Response> {
     const { method, url, headers, body, signal } = input;
-    return await this.fetch(url, {
+    return this.fetch(url, {
       ...init,
       method,
       headers,
