@@ -47,6 +47,12 @@ export function viewBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
+/** Bytes, or the UTF-8 of text, as text with one character for each byte. */
+export function byteText(data: string | Uint8Array): string {
+  const bytes = typeof data === "string" ? toBytes(data) : data;
+  return viewBuffer(bytes).toString("latin1");
+}
+
 /** Decodes hex, base64, or text with one character for each byte. */
 export function decodeBytes(
   text: string,

@@ -1,4 +1,5 @@
 import {
+  byteText,
   concatBytes,
   decodeBytes,
   toBytes,
@@ -48,7 +49,7 @@ export async function mapBodyTexts(
   }
   const unzipped = await mapGzip(body, map);
   if (unzipped !== undefined) return unzipped;
-  const before = viewBuffer(bytes).toString("latin1");
+  const before = byteText(bytes);
   const [after] = map([before], "bytes");
   return after === before
     ? body

@@ -1,5 +1,5 @@
 import type { Clock } from "../../runtime/clock.ts";
-import { type Bytes, toBytes, viewBuffer } from "../../wire/bytes.ts";
+import { type Bytes, byteText, toBytes } from "../../wire/bytes.ts";
 import type { FetchInput } from "../../wire/fetch_input.ts";
 import { fetchedResponse, isBodiless } from "../../wire/fetched_response.ts";
 import { eventEnds, type Framing } from "../../wire/framing/mod.ts";
@@ -57,7 +57,7 @@ export function toPlayback(stored: StoredResponse, uri: string): Playback {
 function sendable(value: string): string {
   if (/^[ -~\xa0-\xff]*$/.test(value)) return value;
   const line = value.replace(/[\r\n\0]+/g, " ");
-  return viewBuffer(toBytes(line)).toString("latin1");
+  return byteText(line);
 }
 
 /**

@@ -8,6 +8,7 @@ import { readFrames } from "../../mcp/rpc/read_body.ts";
 import { readLines } from "../../runtime/lines.ts";
 import {
   type Bytes,
+  byteText,
   concatBytes,
   decodeBytes,
   toBytes,
@@ -29,13 +30,7 @@ import {
   parseMultipart,
 } from "../../wire/multipart.ts";
 import { arbitrarySizes } from "../arbitraries/chunking.ts";
-import {
-  byteText,
-  damageText,
-  type Inputs,
-  mutants,
-  paired,
-} from "./engine/mutants.ts";
+import { damageText, type Inputs, mutants, paired } from "./engine/mutants.ts";
 import {
   assertSame,
   ignoresChunking,

@@ -1,7 +1,13 @@
 // Each protocol's replies, buffered and streamed, and its errors.
 import assert from "node:assert/strict";
 import { encodeBody } from "../../cassette/reading/drift/sample.ts";
-import { concatBytes, decodeBytes, toBytes, toText } from "../../wire/bytes.ts";
+import {
+  byteText,
+  concatBytes,
+  decodeBytes,
+  toBytes,
+  toText,
+} from "../../wire/bytes.ts";
 import type { FinishedReply } from "../../wire/codec.ts";
 import { type Reply, textOf } from "../../wire/conversation.ts";
 import { type Data, parseExact, toData } from "../../wire/exact_json.ts";
@@ -15,12 +21,7 @@ import {
 import { Memory } from "../../wire/memory.ts";
 import { type Protocol, PROTOCOLS } from "../../wire/protocols.ts";
 import { partsOfType } from "../../wire/turns.ts";
-import {
-  byteText,
-  damageTree,
-  mutants,
-  type Render,
-} from "./engine/mutants.ts";
+import { damageTree, mutants, type Render } from "./engine/mutants.ts";
 import { graftsOf } from "./engine/mutate_tree.ts";
 import { roundTrips } from "./engine/properties.ts";
 import { asJson } from "./engine/renders.ts";

@@ -1,11 +1,6 @@
 import { buildReply } from "../../fakes/script/build_reply.ts";
 import type { Answer } from "../../fakes/script/step.ts";
-import {
-  type Bytes,
-  decodeBytes,
-  toBytes,
-  viewBuffer,
-} from "../../wire/bytes.ts";
+import { type Bytes, byteText, decodeBytes } from "../../wire/bytes.ts";
 import type { FinishedReply, WireResponse } from "../../wire/codec.ts";
 import type { ModelRequest, Reply } from "../../wire/conversation.ts";
 import { decodeResponse, type Exchange } from "../../wire/exchange.ts";
@@ -100,7 +95,7 @@ export function privateSpeaker(
     speaker.said = buildReply(answer, { ...request, stream: streaming });
   // One character for each byte, so that binary events pass through unharmed.
   const toEvent = (body: unknown) => ({
-    data: viewBuffer(toBytes(serialise(body))).toString("latin1"),
+    data: byteText(serialise(body)),
   });
   const speaker: Speaker = {
     streaming,

@@ -4,6 +4,7 @@ import { mcpValidator } from "../../mcp/mod.ts";
 import { META, REVISION_NAMES } from "../../mcp/rpc/revisions.ts";
 import { INVENTORY, isInRevision } from "../../mcp/validate/inventory.ts";
 import { RULES } from "../../mcp/validate/violation.ts";
+import { markdownTable } from "../../scripts/markdown_table.ts";
 import { rpc, SESSIONS, STATELESS } from "./tampered.ts";
 
 const frame = (value) =>
@@ -238,9 +239,7 @@ Deno.test("each method of the inventory is accepted in its revisions alone", asy
 
 /** A table that `deno fmt` leaves as it is. */
 function table(head, rows) {
-  const lines = [head, head.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.join(" | ")} |`);
-  return `\n<!-- deno-fmt-ignore -->\n${lines.join("\n")}\n\n`;
+  return `\n<!-- deno-fmt-ignore -->\n${markdownTable(head, rows)}\n\n`;
 }
 
 Deno.test("the docs' tables of methods and rules are the validator's", async () => {

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { type Bytes, toBytes, viewBuffer } from "../../../wire/bytes.ts";
+import { toBytes } from "../../../wire/bytes.ts";
 import { type Data, toData } from "../../../wire/exact_json.ts";
 import type { Shape } from "../../../wire/shape.ts";
 import { Dice } from "./dice.ts";
@@ -41,11 +41,6 @@ function capped(text: string): string {
   if (toBytes(text).length <= MAX_INPUT_BYTES) return text;
   const room = new Uint8Array(MAX_INPUT_BYTES);
   return text.slice(0, new TextEncoder().encodeInto(text, room).read);
-}
-
-/** A body as text with a character for each byte, which is how it is edited. */
-export function byteText(data: string | Bytes): string {
-  return viewBuffer(toBytes(data)).toString("latin1");
 }
 
 /** Applies edits to a text. */

@@ -2,7 +2,7 @@
 /// <reference lib="deno.worker" />
 import { join } from "node:path";
 import fc from "fast-check";
-import { viewBuffer } from "../../../wire/bytes.ts";
+import { byteText } from "../../../wire/bytes.ts";
 import { cpuMs, type Job, type Outcome, Progress } from "./progress.ts";
 import { checkInput } from "./properties.ts";
 import type { Save, Target } from "./target.ts";
@@ -11,10 +11,7 @@ import type { Save, Target } from "./target.ts";
 function show(input: unknown): string {
   return JSON.stringify(
     input,
-    (_, value) =>
-      value instanceof Uint8Array
-        ? viewBuffer(value).toString("latin1")
-        : value,
+    (_, value) => value instanceof Uint8Array ? byteText(value) : value,
   );
 }
 
