@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import config from "../deno.json" with { type: "json" };
 import manifest from "../package.json" with { type: "json" };
+import { BUNDLED } from "../scripts/build/libraries.ts";
 import { entryPoints, publishedModules, root } from "../scripts/project.ts";
 import { run } from "../scripts/run.ts";
 import { importsOf } from "./support/syntax.ts";
@@ -34,6 +35,7 @@ Deno.test("package.json depends on just what published code imports", () => {
   const used = publishedModules().flatMap(importsOf)
     .filter((specifier) => !/^(\.|node:)/.test(specifier))
     .map((specifier) => specifier.match(/^(@[^/]+\/)?[^/]+/)[0])
+    .filter((name) => !BUNDLED.includes(name))
     .map((name) => [name, config.imports[name]?.replace(`npm:${name}@`, "")]);
   assert.deepEqual(manifest.dependencies, Object.fromEntries(used));
 });

@@ -4,12 +4,14 @@
  *
  * Every module lands in exactly one chunk, so classes and state stay single
  * across entry points. Code is neither minified nor shaken, and keeps its
- * comments. Dependencies stay outside, and lazy imports stay lazy.
+ * comments. Lazy imports stay lazy.
  */
-import { isAbsolute, relative } from "node:path";
+import { relative } from "node:path";
 // The WebAssembly build needs no native addon, and so no `--allow-ffi`.
 // deno-lint-ignore no-import-prefix
 import * as rollup from "npm:@rollup/wasm-node@4.69.3";
+import { libraries } from "./libraries.ts";
+import { quickLoading } from "./quick_loading.ts";
 
 /** What Rollup is told about one module format. */
 export type Plugin = rollup.Plugin;
@@ -30,10 +32,7 @@ export async function bundle(
     input: Object.fromEntries(
       entries.map((file) => [file.replace(/\.js$/, ""), `${from}/${file}`]),
     ),
-    plugins: [format, {
-      name: "dependencies",
-      resolveId: (id) => id.startsWith(".") || isAbsolute(id) ? null : false,
-    }],
+    plugins: [format, libraries, quickLoading],
     treeshake: false,
     preserveEntrySignatures: "strict",
     onwarn({ code, message }) {
@@ -45,7 +44,7 @@ export async function bundle(
   await build.write({
     dir: to,
     chunkFileNames: ({ name, facadeModuleId: id }) => {
-      const source = id
+      const source = id?.startsWith(from)
         ? relative(from, id).replace(/(\/mod)?\.js$/, "")
         : name;
       return `chunks/${source.replace(/\W/g, "_")}.js`;
@@ -64,7 +63,8 @@ export async function bundle(
  * dozens. So `./cassette` and `./fakes`, which every test file imports, get one
  * chunk each and one between them, holding just what they import eagerly. What
  * the first `openCassette` loads is one more, and so are `./fuzz`, each codec,
- * and what codecs share.
+ * and what codecs share. The schema validator is the one library that none of
+ * those imports eagerly.
  */
 function assignChunks(
   from: string,
@@ -78,6 +78,9 @@ function assignChunks(
     return [...reached].filter((id) => !info(id)!.isEntry);
   };
   const chunks = new Map<string, string>();
+  for (const id of getModuleIds()) {
+    if (!id.startsWith(from)) chunks.set(id, "validator");
+  }
   const codecs = [...getModuleIds()].map((id) => relative(from, id))
     .filter((file) => /^protocols\/\w+\/codec\.js$/.test(file));
   const inCodecs = Map.groupBy(

@@ -3,11 +3,7 @@
  * Node's before 20.19. Jest has no `import()` without a flag either.
  */
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import type { Plugin } from "./bundle.ts";
-
-/** Dependencies with no CommonJS of their own, which go into the build. */
-const ESM_ONLY = ["eventsource-parser", "image-meta"];
 
 // After `jest.resetModules()`, a lazy chunk would load a second copy of all that
 // it imports, with other classes and other state than the test's.
@@ -43,8 +39,6 @@ export const commonJs: Plugin = {
     },
     outro: "}",
   }),
-  resolveId: (id) =>
-    ESM_ONLY.includes(id) ? fileURLToPath(import.meta.resolve(id)) : null,
   renderDynamicImport: ({ targetModuleId, customResolution }) =>
     targetModuleId === null && customResolution === null
       ? { left: IMPORT_URL, right: ")" }
@@ -55,9 +49,5 @@ export const commonJs: Plugin = {
     emit("package.json", '{ "type": "commonjs" }\n');
     const anyTime = new URL(`${ANY_TIME}.cjs`, import.meta.url);
     emit(`${ANY_TIME}.js`, readFileSync(anyTime, "utf8"));
-    for (const name of ESM_ONLY) {
-      const licence = new URL("../LICENSE", import.meta.resolve(name));
-      emit(`${name}.LICENSE`, readFileSync(licence, "utf8"));
-    }
   },
 };

@@ -48,20 +48,25 @@ function eagerImports(file) {
     .filter((name) => !name.startsWith("node:")).sort();
 }
 
-for (
-  const [name, packages] of [
-    ["cassette", ["eventsource-parser"]],
-    ["fakes", ["eventsource-parser"]],
-  ]
-) {
+for (const name of ["cassette", "fakes"]) {
   test(`./${name} loads two chunks, and leaves the rest until needed`, () => {
     const files = [`${name}/mod.js`, `chunks/${name}.js`, "chunks/shared.js"];
-    assert.deepEqual(
-      eagerImports(`dist/${files[0]}`),
-      [...files, ...packages].sort(),
-    );
+    assert.deepEqual(eagerImports(`dist/${files[0]}`), files.sort());
   });
 }
+
+test("the main entry point loads no other entry point, and no package", () => {
+  assert.deepEqual(
+    eagerImports("dist/mod.js").filter((file) => !file.startsWith("chunks/")),
+    ["mod.js"],
+  );
+});
+
+test("the libraries in the build come with their notices", () => {
+  const notices = readFileSync(`${installed}dist/libraries.LICENSE`, "utf8");
+  assert.equal(notices.match(/^\S+ [\d.]+\nLicense: MIT$/gm).length, 3);
+  assert.equal(notices.match(/^Permission is hereby granted/gm).length, 2);
+});
 
 test("a codec loads nothing of the cassettes", () => {
   const codecs = files.filter((file) =>
