@@ -41,7 +41,7 @@ import {
 } from "./syntax.ts";
 import type { NameRules } from "./name_rules.ts";
 import { mentionsSecret, type Rank, rankName } from "./names.ts";
-import { isSecretValue, looksLikeCredential, looksRandom } from "./values.ts";
+import { isSecretValue, isTooShort, looksLikeCredential, looksRandom } from "./values.ts";
 
 /** A name in a text. */
 interface Name {
@@ -52,6 +52,10 @@ interface Name {
 
 const MAX_NAME = 96;
 const CONTEXT = 256;
+const AFTER_NAME = " \"'`]%*:：=?<>/\t\r\n";
+/** What makes one name with the word after it. */
+const FIRST_WORD =
+  /(?<=\b((?:api|access|auth|client|private|refresh|secret|prior|work) ))/iy;
 
 /** Finds the values that stand under secret names, in a text without escapes. */
 export function findAssignments(text: string, rules: NameRules): Found[] {
@@ -60,7 +64,7 @@ export function findAssignments(text: string, rules: NameRules): Found[] {
   hint.lastIndex = 0;
   for (let match; (match = hint.exec(text)) !== null;) {
     const end = hint.lastIndex;
-    if (!/["'`\]%*:：=?<>/ \t\r\n]/.test(text[end] ?? "")) continue;
+    if (!AFTER_NAME.includes(text[end] ?? EDGE)) continue;
     const name = nameAround(text, match.index, end);
     if (name !== undefined) scan.after(name);
     hint.lastIndex = Math.max(end, scan.done);
@@ -86,8 +90,8 @@ function nameAround(text: string, at: number, end: number): Name | undefined {
   if (text[start - 1] === "\\" && /[unrtbf]/.test(text[start])) return;
   while (start < at && /[.-]/.test(text[start])) start++;
   if (text[start - 1] === " ") {
-    start -= /\b(?:api|access|auth|client|private|refresh|secret|prior|work) $/i
-      .exec(text.slice(Math.max(0, start - 9), start))?.[0].length ?? 0;
+    FIRST_WORD.lastIndex = start;
+    start -= FIRST_WORD.exec(text)?.[1].length ?? 0;
   }
   return { text: text.slice(start, end), start, end };
 }
@@ -152,10 +156,10 @@ class Scan {
 
   /** `NAME=…`, `name: …` and `"name": …`. */
   #assigned(name: Name, rank: Rank): boolean {
-    const json = this.#skip(JSON_SIGN, name.end);
     SIGN.lastIndex = name.end;
     const [whole, closing, sign] = SIGN.exec(this.#text) ?? [];
     if (whole === undefined) return false;
+    const json = this.#skip(JSON_SIGN, name.end);
     const start = name.end + whole.length;
     const at = json ?? this.#skip(PREAMBLE, start) ?? start;
     // `ok ? "password" : "text"` assigns nothing.
@@ -239,6 +243,7 @@ class Scan {
 
   /** `<Password>…</Password>`, and `<entry key="password">…</entry>`. */
   #tagged(name: Name, rank: Rank): boolean {
+    if (this.#text[name.start - 1] === " ") return false;
     const lead = this.#before(name.start, 48);
     if (!/<(?:\w+:|\w+ (?:name|key)=["'])?$/.test(lead)) return false;
     const at = this.#skip(TAG_END, name.end);
@@ -345,7 +350,7 @@ class Scan {
     const stop = this.#search(listed ? VARIABLE_END : BARE_END, start);
     this.done = Math.max(this.done, stop - CONTEXT);
     // An escape ends it, so the next layer has all of it.
-    if (this.#text[stop] === "\\") return;
+    if (this.#text[stop] === "\\" || isTooShort(rank, stop - start)) return;
     const wholeLine = sign === "=" && /(?:^|[\n\0]|export )$/.test(before) &&
       !/["'`<]/.test(this.#text[stop] ?? "");
     const closers = wholeLine ? ",;" : ",;.:)]}*";

@@ -1,10 +1,10 @@
 import { Buffer } from "node:buffer";
+import { longRunFinder } from "./long_runs.ts";
 
-/**
- * Shorter than any key once it is encoded. Spelled out, the pattern lets the
- * engine skip ahead, which `{27}` does not.
- */
-const RUN = new RegExp(`${"[\\w+/-]".repeat(28)}*`, "g");
+/** Shorter than any key once it is encoded. */
+const SHORTEST = 27;
+const RUN = new RegExp(`[\\w+/-]{${SHORTEST}}[\\w+/-]*`, "g");
+const findEscapedRuns = longRunFinder(/[\w+/\\-]/, SHORTEST);
 /** An escape that stands for a character which needs none. */
 const NEEDLESS_ESCAPE = /(?:%|\\u00)([2-7][0-9a-f])/gi;
 
@@ -18,6 +18,7 @@ export function decodedForms(text: string): string[] {
 }
 
 function decode(text: string): string {
+  if (text === "") return "";
   const forms: string[] = [];
   const plain = text.replace(
     NEEDLESS_ESCAPE,
@@ -25,7 +26,9 @@ function decode(text: string): string {
   );
   if (plain !== text) forms.push(plain);
   // The `n` of a `\n` is no part of what follows it.
-  const spaced = text.replace(/\\[nrt]/g, " ").replaceAll("\\/", "/");
+  const spaced = findEscapedRuns(text)
+    .map(({ start, end }) => text.slice(start, end)).join(" ")
+    .replace(/\\[nrt]/g, " ").replaceAll("\\/", "/");
   for (const run of new Set(spaced.match(RUN))) {
     // A run need not start where its encoding does.
     for (const shift of /[^0-9a-f]/i.test(run) ? [] : [0, 1]) {

@@ -1,4 +1,5 @@
 import { matchSpans, type Span } from "../base/spans.ts";
+import { longRunFinder } from "./long_runs.ts";
 
 // docs/project/packaging.md says why these are not taken from a library.
 const SHAPES = [
@@ -31,9 +32,8 @@ const PATTERN = between(
   "(?<=^|[^\\w+\\\\-]|\\\\[nrt\\\\]|%[0-9A-F]{2})",
   "(?![\\w+-])",
 );
-// Every key lies in such a run, and little else does. Spelled out, the pattern
-// lets the engine skip ahead, which `{20,}` does not.
-const LONG_RUN = new RegExp(`${"[\\w+/=.:-]".repeat(20)}[\\w+/=.:-]*`, "g");
+// Every key lies in such a run, and little else does.
+const findLongRuns = longRunFinder(/[\w+/=.:-]/, 20);
 // In binary formats, the tags and lengths around a string may look like letters.
 const IN_BYTES = between("(?<![\\w+/-]{4}|[a-z]{2})", "(?![\\w+-]{4})");
 
@@ -51,7 +51,7 @@ function between(before: string, after: string): RegExp {
 
 /** Finds text that has the unmistakable shape of a service's key. */
 export function findKeyShapes(text: string): Span[] {
-  const keys = matchSpans(text, LONG_RUN).flatMap((run) => {
+  const keys = findLongRuns(text).flatMap((run) => {
     const from = Math.max(0, run.start - 1);
     return matchSpans(text.slice(from, run.end), PATTERN)
       .map(({ start, end }) => ({ start: from + start, end: from + end }));

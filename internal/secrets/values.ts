@@ -105,8 +105,14 @@ export function looksLikeCredential(value: string): boolean {
   return value.split(/\s/, 4).length < 4;
 }
 
+/** Whether no value of some length is a secret, under a name of some rank. */
+export function isTooShort(rank: Rank, length: number): boolean {
+  return rank !== "certain" && length < DISTINCTIVE;
+}
+
 /** Whether a value is a secret, under a name of some rank. */
 export function isSecretValue(rank: Rank, value: string): boolean {
+  if (isTooShort(rank, value.length)) return false;
   if (isStandIn(value) || VERSION.test(value)) return false;
   if (rank === "certain") return !describesSecret(value);
   const token = withoutScheme(value);
