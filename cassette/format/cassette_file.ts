@@ -1,12 +1,12 @@
 import type { Data } from "../../internal/base/exact_json.ts";
-import { readOwnYaml } from "../../internal/base/yaml/read_own_yaml.ts";
 import { writeYaml } from "../../internal/base/yaml/write_yaml.ts";
-import { asYaml, isToml } from "../is_cassette.ts";
+import { asYaml } from "../is_cassette.ts";
 import { readCassetteText, requireCassetteText } from "./cassette_text.ts";
 import { decodeDocument, isVcrpy } from "./decode_document.ts";
 import type { Document } from "./document.ts";
 import { encodeDocument } from "./encode_document.ts";
 import { decodeForeign } from "./foreign/readers.ts";
+import { readOwnCassette } from "./read_own_cassette.ts";
 
 /** A cassette as it was found on disk. */
 export interface CassetteFile {
@@ -44,20 +44,18 @@ async function parseAny(
   text: string,
   path: string,
 ): Promise<{ document: Document; format?: string }> {
-  const decode = (data: Data) =>
-    decodeForeign(data, path) ?? {
-      document: decodeDocument(data),
-      format: isVcrpy(data) ? "vcrpy" : undefined,
-    };
-  const data = isToml(path) ? undefined : readOwnYaml(text);
-  try {
-    if (data !== undefined) return decode(data);
-  } catch {
-    // It is thrown again below, with its line.
-  }
+  const decode = (data: Data, document = decodeDocument(data)) => (
+    { document, format: isVcrpy(data) ? "vcrpy" : undefined }
+  );
+  const own = readOwnCassette(text, path);
+  if (own !== undefined) return decode(own.sample, own.document);
   // js-yaml takes longer to load than a cassette of usual size takes to replay.
   const { parseRecorded } = await import("./parse_recorded.ts");
-  return await parseRecorded(text, path, decode);
+  return await parseRecorded(
+    text,
+    path,
+    (data) => decodeForeign(data, path) ?? decode(data),
+  );
 }
 
 /** The YAML of a document, in pieces that are to be joined. */

@@ -26,9 +26,10 @@ import { Field } from "../../internal/base/field.ts";
  * Reads a Cassetter or vcrpy document. Nothing in a file says which it is, and
  * one file may mix their forms, so each value is read by its own shape.
  *
+ * @param decoded Its HTTP interactions, where they have been read already.
  * @throws {ShapeError} At the first value that has the wrong shape.
  */
-export function decodeDocument(data: Data): Document {
+export function decodeDocument(data: Data, decoded?: Interaction[]): Document {
   const root = new Field(data);
   checkVersion(root);
   const http = root.get("interactions");
@@ -41,7 +42,8 @@ export function decodeDocument(data: Data): Document {
   variablesOf({ extra });
   const unfolder = new Unfolder();
   return {
-    http: http.items().map((item) => decodeInteraction(item, unfolder)),
+    http: decoded ??
+      http.items().map((item) => decodeInteraction(item, unfolder)),
     grpc: grpc.items().map(decodeGrpc),
     ws: ws.items().map(decodeWs),
     extra,
@@ -50,12 +52,20 @@ export function decodeDocument(data: Data): Document {
 
 /** Whether a document that has been read has vcrpy's form of a status. */
 export function isVcrpy(data: Data): boolean {
-  return new Field(data).get("interactions").items()
-    .map((item) => item.get("response").get("status").value)
-    .some((status) => status instanceof Map || status === undefined);
+  return new Field(data).get("interactions").items().some(hasVcrpyStatus);
 }
 
-function decodeInteraction(field: Field, unfolder: Unfolder): Interaction {
+/** The same for one interaction. */
+export function hasVcrpyStatus(interaction: Field): boolean {
+  const { value } = interaction.get("response").get("status");
+  return value instanceof Map || value === undefined;
+}
+
+/** @param unfolder Has seen every interaction before this one. */
+export function decodeInteraction(
+  field: Field,
+  unfolder: Unfolder,
+): Interaction {
   const sent = field.get("request");
   const repeats = sent.get("repeats");
   const request = decodeRequest(sent);

@@ -1,5 +1,6 @@
 import { type Data, stringifyExact } from "../../internal/base/exact_json.ts";
 import { parseRecorded } from "../format/parse_recorded.ts";
+import { readOwnCassette } from "../format/read_own_cassette.ts";
 import { requireCassetteText } from "../format/cassette_text.ts";
 import { decodeForeign } from "../format/foreign/readers.ts";
 import { decodeDocument } from "../format/decode_document.ts";
@@ -32,24 +33,30 @@ export interface Recording extends Document {
 
 /** Reads any recording. Its credentials are still in it. */
 export async function loadRecording(path: string): Promise<Recording> {
+  const recording = await parseRecording(path);
+  const http = await restoreInteractions(recording.http, path);
+  for (const each of http) {
+    each.response = unwrapStream(each.request, each.response);
+  }
+  return { ...recording, http };
+}
+
+async function parseRecording(path: string): Promise<Recording> {
   const { text } = requireCassetteText(path);
+  const own = readOwnCassette(text, path);
+  if (own !== undefined && !isTranscript(own.sample)) return own.document;
   const parsed = parseRecorded(
     text,
     path,
     (data) => decodeForeign(data, path)?.document ?? decodeRecording(data),
   );
-  const recording: Recording = await parsed.catch((error: Error) => {
+  return await parsed.catch((error: Error) => {
     // A parser's reason may quote a part of the file.
     const at = error.message.indexOf(": ");
     error.message = error.message.slice(0, at) +
       new Redactor().text(error.message.slice(at));
     throw error;
   });
-  const http = await restoreInteractions(recording.http, path);
-  for (const each of http) {
-    each.response = unwrapStream(each.request, each.response);
-  }
-  return { ...recording, http };
 }
 
 /** A binary stream that wraps another protocol's events, as those events in SSE. */

@@ -1,5 +1,6 @@
+import { isAscii } from "node:buffer";
 import fs from "node:fs";
-import type { Bytes } from "../base/bytes.ts";
+import { type Bytes, byteText } from "../base/bytes.ts";
 import { printable } from "../base/printable.ts";
 
 /** The largest file that is read or written. */
@@ -99,6 +100,8 @@ export function requireText(
 
 function decode(bytes: Uint8Array): string {
   const encoding = BYTE_ORDER_MARKS[bytes[0] << 8 | bytes[1]] ?? "UTF-8";
+  // Deno's `TextDecoder` takes three times as long, and a copy more.
+  if (bytes.length > 2 ** 20 && isAscii(bytes)) return byteText(bytes);
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {

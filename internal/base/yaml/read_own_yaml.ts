@@ -14,6 +14,7 @@ const LINE_FEED = 10;
 const DASH = 45;
 /** A block is unindented a slice at a time, as `replace` holds a piece per line. */
 const SLICE = 2 ** 16;
+const MAX_KEYS = 2 ** 12;
 
 /** YAML limits the length of a key. */
 const BARE_KEY = /[A-Za-z_/$][ -~]{0,999}?(?=:[ \n])/y;
@@ -27,10 +28,21 @@ const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
 const BLOCK_HEADER = /\|[+-]?\n/y;
 const SPACES = / */y;
 
+/** Is shown each item of one list as it is read, so that few need be held. */
+export interface ItemFilter {
+  /** The list's key in the outermost mapping. */
+  key: string;
+  /** Whether the item stays in the list. If it throws, the reader gives up. */
+  keeps(item: Data): boolean;
+}
+
 /** The data of a text in the writer's own style, or `undefined` for any other. */
-export function readOwnYaml(text: string): Data | undefined {
+export function readOwnYaml(
+  text: string,
+  filter?: ItemFilter,
+): Data | undefined {
   try {
-    return new Reader(text).read();
+    return new Reader(text, filter).read();
   } catch {
     return undefined;
   }
@@ -39,12 +51,16 @@ export function readOwnYaml(text: string): Data | undefined {
 /** Each method that reads a value ends at the first character of the next one. */
 class Reader {
   readonly #text: string;
+  readonly #filter?: ItemFilter;
+  /** Keys by their source. A few come over and over, and can share one string. */
+  readonly #keys = new Map<string, string>();
   #at = 0;
   /** The column of `#at`, or -1 once the text has ended. */
   #column = 0;
 
-  constructor(text: string) {
+  constructor(text: string, filter?: ItemFilter) {
     this.#text = text;
+    this.#filter = filter;
   }
 
   read(): Data {
@@ -54,22 +70,21 @@ class Reader {
     return data;
   }
 
-  #collection(depth: number): Data {
+  #collection(depth: number, filter?: ItemFilter): Data {
     this.#expect(depth <= MAX_DEPTH);
-    return this.#atItem() ? this.#list(depth) : this.#mapping(depth);
+    return this.#atItem() ? this.#list(depth, filter) : this.#mapping(depth);
   }
 
-  #list(depth: number): Data[] {
+  #list(depth: number, filter?: ItemFilter): Data[] {
     const column = this.#column;
     const items: Data[] = [];
     do {
       this.#at += 2;
       this.#column += 2;
-      items.push(
-        this.#atItem() || this.#keyEnd() >= 0
-          ? this.#collection(depth + 1)
-          : this.#scalar(column),
-      );
+      const item = this.#atItem() || this.#keyEnd() >= 0
+        ? this.#collection(depth + 1)
+        : this.#scalar(column);
+      if (filter?.keeps(item) ?? true) items.push(item);
     } while (this.#column === column && this.#atItem());
     return items;
   }
@@ -86,7 +101,9 @@ class Reader {
       } else {
         this.#nextLine(this.#at);
         this.#expect(this.#column > column);
-        fields.set(key, this.#collection(depth + 1));
+        const isFiltered = depth === 0 && key === this.#filter?.key;
+        const filter = isFiltered ? this.#filter : undefined;
+        fields.set(key, this.#collection(depth + 1, filter));
       }
     } while (this.#column === column);
     return fields;
@@ -110,6 +127,14 @@ class Reader {
     this.#expect(end >= 0);
     const source = this.#text.slice(this.#at, end);
     this.#at = end + 1;
+    let key = this.#keys.get(source);
+    if (key !== undefined) return key;
+    if (this.#keys.size === MAX_KEYS) this.#keys.clear();
+    this.#keys.set(source, key = this.#newKey(source));
+    return key;
+  }
+
+  #newKey(source: string): string {
     if (source[0] !== '"') {
       this.#expect(!KEYWORD.test(source) && !NOT_TEXT.test(source));
       return source;
