@@ -49,19 +49,28 @@ export function headerFilter(
   }
   // Most cassettes are only replayed, and never need the patterns.
   let patterns: RegExp[] | undefined;
+  const keepers = new Map<string, typeof entries[number] | undefined>();
+  const keeperOf = (name: string) => {
+    if (keepers.has(name)) return keepers.get(name);
+    patterns ??= entries.map(([pattern]) => wildcard(pattern));
+    const rule = entries[patterns.findIndex((p) => p.test(name))];
+    const keeps = rule !== undefined && (rule[1] ?? false) !== false;
+    keepers.set(name, keeps && !isSensitiveHeader(name) ? rule : undefined);
+    return keepers.get(name);
+  };
   return (headers) =>
     Object.fromEntries(
       Object.entries(headers).flatMap(([name, values]) => {
-        patterns ??= entries.map(([pattern]) => wildcard(pattern));
-        const rule = entries[patterns.findIndex((p) => p.test(name))];
-        const action = rule?.[1] ?? false;
-        if (action === false || isSensitiveHeader(name)) return [];
+        const rule = keeperOf(name);
+        if (rule === undefined) return [];
+        const [pattern, action] = rule;
         // A key of some other service, such as `x-functions-key`.
-        const secret = /key$/i.test(name)
+        const secret = pattern.includes("*") && (/key$/i.test(name)
           ? carriesCredential(name)
-          : values.some((value) => holdsCredential(name, value));
-        if (secret && rule[0].includes("*")) return [];
-        return [[name, action === true ? values : [action]]];
+          : values.some((value) => holdsCredential(name, value)));
+        return secret
+          ? []
+          : [[name, action === true ? values : [action as string]]];
       }),
     );
 }

@@ -13,6 +13,7 @@ export function findLoneKeys({ http, ws }: Document): string[] {
   const firsts = new Map<string, { key: string; at: number } | undefined>();
   const requests = [...http.map(({ request }) => request), ...ws];
   for (const [at, { uri }] of requests.entries()) {
+    if (!uri.includes("key=")) continue;
     const [, origin, key] = KEY.exec(uri) ?? [];
     if (origin === undefined) continue;
     if (!firsts.has(origin)) firsts.set(origin, { key, at });

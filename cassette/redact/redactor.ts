@@ -48,6 +48,8 @@ export interface RedactOptions {
 }
 
 const FORM_FIELD = "secret field";
+/** How many clean texts are remembered, and how long each may be. */
+const MAX_CLEAN = 256;
 
 /**
  * Takes secrets out of traffic.
@@ -73,6 +75,9 @@ export class Redactor {
   #barren = new WeakSet<Piece>();
   /** What masks shared bodies, for as long as no more secrets are known. */
   #masker?: { known: number; mask(body: SharedBody): Body };
+
+  /** The same for the few URLs, methods and header values that have nothing to mask. */
+  #clean = { known: 0, texts: new Set<string>() };
 
   /** @param wary Whether to mask all that a message would. */
   constructor(options: RedactOptions = {}, wary = false) {
@@ -170,13 +175,13 @@ export class Redactor {
   /** Redacts a URL that is requested or redirected to. */
   url(url: string): string {
     const inUrl = this.#noted(url, this.detector.findInUrl(url));
-    const spans = [...inUrl, ...this.#find(url)];
+    const spans = [...inUrl, ...this.#findAgain(url)];
     return this.#rewrite(url, spans.map((span) => keepingHost(url, span)));
   }
 
   /** Redacts free text, such as an error's message. */
   text(text: string): string {
-    return this.#rewrite(text, this.#find(text));
+    return this.#rewrite(text, this.#findAgain(text));
   }
 
   /** Redacts the values of headers, any of which may be a URL. */
@@ -243,6 +248,20 @@ export class Redactor {
       ...this.#opensFiles ? this.detector.findInFiles(text) : [],
       ...findPrivateHosts(text),
     ]);
+
+  /** The same for a text that is likely to come again. */
+  #findAgain(text: string): Found[] {
+    const { known } = this.detector;
+    if (this.#clean.known !== known || this.#clean.texts.size > MAX_CLEAN) {
+      this.#clean = { known, texts: new Set() };
+    }
+    if (this.#clean.texts.has(text)) return [];
+    const found = this.#find(text);
+    if (found.length === 0 && text.length <= MAX_CLEAN) {
+      this.#clean.texts.add(text);
+    }
+    return found;
+  }
 
   #noted(text: string, found: Found[]): Found[] {
     for (const { start, end, kind } of found) {

@@ -41,7 +41,12 @@ import {
 } from "./syntax.ts";
 import type { NameRules } from "./name_rules.ts";
 import { mentionsSecret, type Rank, rankName } from "./names.ts";
-import { isSecretValue, isTooShort, looksLikeCredential, looksRandom } from "./values.ts";
+import {
+  isSecretValue,
+  isTooShort,
+  looksLikeCredential,
+  looksRandom,
+} from "./values.ts";
 
 /** A name in a text. */
 interface Name {

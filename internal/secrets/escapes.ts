@@ -20,13 +20,9 @@ export const ALL_ESCAPES =
 
 const MAX_LAYERS = 6;
 const MAX_PARTS = 2 ** 12;
+const CONTROLS = "\n\r\t\b\f";
 const NAMED: Readonly<Record<string, string>> = {
   '"': EDGE,
-  "\\n": "\n",
-  "\\r": "\r",
-  "\\t": "\t",
-  "\\b": "\b",
-  "\\f": "\f",
   "&amp;": "&",
   "&lt;": "<",
   "&gt;": ">",
@@ -45,33 +41,56 @@ export function findInLayers<T extends Span>(
   const plain = escapes === JSON_ESCAPES && !text.includes("\\") &&
     !text.includes("&quot;");
   if (layers === 0 || plain) return found;
-  // Once past n of `ends`, the inner text is `lags[n]` behind the outer.
-  const ends: number[] = [];
-  const lags = [0];
-  // `replace` would hold every match at once, which takes many times the text.
-  const slices: string[] = [];
-  const parts: string[] = [];
-  let from = escapes.lastIndex = 0;
-  for (let match; (match = escapes.exec(text)) !== null;) {
-    const [escape] = match;
-    const character = escapes === COLOURS ? "" : decode(escape);
-    parts.push(text.slice(from, match.index), character);
-    if (parts.length >= MAX_PARTS) slices.push(parts.splice(0).join(""));
-    from = match.index + escape.length;
-    if (character.length === escape.length) continue;
-    const lag = lags[lags.length - 1] + escape.length - character.length;
-    ends.push(from - lag);
-    lags.push(lag);
-  }
-  if (ends.length === 0) return found;
-  const inner = slices.concat(parts, text.slice(from)).join("");
-  const outer = (at: number) => at + lags[firstWhere(ends, (end) => end > at)];
+  const inner = undoLayer(text, escapes);
+  if (inner.length === text.length) return found;
+  let outer: ((at: number) => number) | undefined;
   for (const span of findInLayers(inner, escapes, find, layers - 1)) {
+    outer ??= placesOutside(text, escapes);
     // A colour that follows a span is no part of it.
     const end = escapes === COLOURS ? outer(span.end - 1) + 1 : outer(span.end);
     found.push({ ...span, start: outer(span.start), end });
   }
   return found;
+}
+
+/** Calls `use` with the place and length of each escape, and what it stands for. */
+function eachEscape(
+  text: string,
+  escapes: RegExp,
+  use: (at: number, length: number, character: string) => void,
+): void {
+  escapes.lastIndex = 0;
+  for (let match; (match = escapes.exec(text)) !== null;) {
+    const [escape] = match;
+    use(match.index, escape.length, escapes === COLOURS ? "" : decode(escape));
+  }
+}
+
+/** `replace` would hold every match at once, which takes many times the text. */
+function undoLayer(text: string, escapes: RegExp): string {
+  const slices: string[] = [];
+  const parts: string[] = [];
+  let from = 0;
+  eachEscape(text, escapes, (at, length, character) => {
+    parts.push(text.slice(from, at), character);
+    if (parts.length >= MAX_PARTS) slices.push(parts.splice(0).join(""));
+    from = at + length;
+  });
+  return slices.concat(parts, text.slice(from)).join("");
+}
+
+/** Makes what turns a place in the layer under a text into one in the text. */
+function placesOutside(text: string, escapes: RegExp): (at: number) => number {
+  // Once past n of `ends`, the inner text is `lags[n]` behind the outer.
+  const ends: number[] = [];
+  const lags = [0];
+  eachEscape(text, escapes, (at, length, character) => {
+    if (character.length === length) return;
+    const lag = lags[lags.length - 1] + length - character.length;
+    ends.push(at + length - lag);
+    lags.push(lag);
+  });
+  return (at) => at + lags[firstWhere(ends, (end) => end > at)];
 }
 
 /** What `find` finds in a text as a terminal shows it, with no colour codes. */
@@ -97,13 +116,13 @@ export function unescapePercents(text: string): string {
 }
 
 function decode(escape: string): string {
-  const named = NAMED[escape];
-  if (named !== undefined) return named;
   if (escape[0] === "\\") {
     return escape.length === 2
-      ? escape[1]
+      ? CONTROLS.charAt("nrtbf".indexOf(escape[1])) || escape[1]
       : String.fromCharCode(parseInt(escape.slice(2), 16));
   }
+  const named = NAMED[escape];
+  if (named !== undefined) return named;
   if (escape[0] === "&") {
     return String.fromCodePoint(Number(`0${escape.slice(2, -1)}`));
   }

@@ -5,7 +5,9 @@ import type { StoredFile } from "./stored_file.ts";
 
 /** Where a YAML file's comments are: each `#` that is outside every scalar. */
 export function findComments({ text, layout }: StoredFile): Span[] {
-  if (layout === "toml" || !text.includes("#") || !/(?<!\S)#/.test(text)) return [];
+  if (layout === "toml" || !text.includes("#") || !/(?<!\S)#/.test(text)) {
+    return [];
+  }
   // The writer's own style has none, and is far quicker to read.
   if (readOwnYaml(text) !== undefined) return [];
   const scalars = yamlEvents(text).filter((event) => "valueEnd" in event);

@@ -4,14 +4,12 @@ import {
   sortJsonText,
 } from "../../../internal/base/sorted_json.ts";
 import type { MediaPart, Part } from "../../../protocols/conversation.ts";
-import type { Json } from "../../../internal/base/json.ts";
-import { contentOf } from "../../format/body.ts";
-import type { Interaction } from "../../format/document.ts";
+import { asObject, type Json } from "../../../internal/base/json.ts";
 import { joinTexts } from "../join_texts.ts";
-import { describeBytes, objectOf, sharedObjectOf } from "../payloads.ts";
-import { formatExchanges, type TextStyle } from "../show/format_text.ts";
+import { describeBytes } from "../payloads.ts";
+import { exchangeFormatter, type TextStyle } from "../show/format_text.ts";
 import type { ShownModelCall, ShownTraffic } from "../show/shown.ts";
-import { type ExchangeSource, viewRecording } from "../show/view_recording.ts";
+import { type ExchangeSource, viewExchanges } from "../show/view_recording.ts";
 import { describeRepeat, listSettings } from "../show/words.ts";
 import { otherFields } from "./other_fields.ts";
 import { stableJson, stableText } from "./volatile.ts";
@@ -37,16 +35,17 @@ const STYLE: TextStyle = {
 
 /** A recording as text that stays the same while its conversation does. */
 export async function comparableText(path: string): Promise<string> {
-  const { shown, sources } = await viewRecording(path);
-  const steady = shown.exchanges.map((one, i) =>
-    stableExchange(one, sources[i])
-  );
-  return formatExchanges(steady, STYLE).join("\n\n");
+  const format = exchangeFormatter(STYLE);
+  const blocks: string[] = [];
+  await viewExchanges(path, (exchange, source) => {
+    blocks.push(format(stableExchange(exchange, source)));
+  });
+  return blocks.join("\n\n");
 }
 
 function stableExchange(
   exchange: Exchange,
-  { stored }: ExchangeSource,
+  { sent }: ExchangeSource,
 ): Exchange {
   const failure = exchange.failure && stableText(exchange.failure);
   if (exchange.kind !== "model") {
@@ -55,12 +54,10 @@ function stableExchange(
     return { ...exchange, failure, messages };
   }
   const { turns, reply, error } = exchange;
-  const { body } = (stored as Interaction).request;
-  const sent = sharedObjectOf(body) ?? objectOf(String(contentOf(body)));
   return {
     ...exchange,
     failure,
-    settings: { ...exchange.settings, ...otherFields(sent) },
+    settings: { ...exchange.settings, ...otherFields(asObject(sent)) },
     turns: turns.map((turn) =>
       "parts" in turn ? { ...turn, parts: stableParts(turn.parts) } : turn
     ),

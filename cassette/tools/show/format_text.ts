@@ -40,7 +40,7 @@ export function formatShown(
   shown: ShownCassette,
   maxLength: number = DEFAULT_MAX_LENGTH,
 ): string {
-  const blocks = formatExchanges(shown.exchanges, {
+  const format = exchangeFormatter({
     maxLength,
     heading: (exchange) => {
       const { number, method, url, status } = exchange;
@@ -54,15 +54,15 @@ export function formatShown(
     settings: (settings) => [listSettings(settings).join(" ")],
     repeat: (run) => `${describeRepeat(run)}, from #${run.from}`,
   });
+  const blocks = shown.exchanges.map(format);
   return [oneLine(`${shown.path}: ${describeTotals(shown)}`), ...blocks]
     .join("\n\n");
 }
 
-/** A block of lines for each exchange. Tools and settings show when they change. */
-export function formatExchanges(
-  exchanges: readonly Exchange[],
+/** Makes a block of lines of each exchange in turn. Tools and settings show when they change. */
+export function exchangeFormatter(
   style: TextStyle,
-): string[] {
+): (exchange: Exchange) => string {
   const line = (label: string, text: string) =>
     formatLine(label, formatText(text, style));
   const last = { tools: "", settings: "" };
@@ -89,7 +89,7 @@ export function formatExchanges(
       reply?.usage && line("usage", describeUsage(reply.usage)),
     ];
   };
-  return exchanges.map((exchange) =>
+  return (exchange) =>
     [
       oneLine(style.heading(exchange)),
       ...exchange.kind === "model"
@@ -98,6 +98,5 @@ export function formatExchanges(
           line(direction === "send" ? "sent" : "received", text)
         ),
       exchange.failure && line("failure", exchange.failure),
-    ].filter(Boolean).join("\n")
-  );
+    ].filter(Boolean).join("\n");
 }

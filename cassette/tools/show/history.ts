@@ -113,8 +113,10 @@ function hasReasoning({ parts }: Turn): boolean {
 function keyOf({ role, parts }: Turn): string {
   if (role !== "assistant") {
     const gist = parts.map((part) => ({ ...part, id: undefined }));
-    return role +
-      JSON.stringify(gist, (key, value) => key === "path" ? undefined : value);
+    return JSON.stringify(
+      { role, gist },
+      (key, value) => key === "path" ? undefined : value,
+    );
   }
   const calls = partsOfType(parts, "toolCall")
     .map((call) => [call.name, sortJsonText(call.arguments || "{}")]);

@@ -1,5 +1,5 @@
 import { toText } from "../../../internal/base/bytes.ts";
-import type { JsonObject } from "../../../internal/base/json.ts";
+import type { Json, JsonObject } from "../../../internal/base/json.ts";
 import type { Codec } from "../../../protocols/codec.ts";
 import type { Body } from "../../format/body.ts";
 import type {
@@ -38,6 +38,8 @@ const SHOWN_HEADERS = Object.fromEntries([
 export interface ExchangeSource {
   stored: Interaction | GrpcInteraction | WsInteraction;
   codec?: Codec;
+  /** The request's body, if a codec read it and it is JSON. */
+  sent?: Json;
   /** A WebSocket's frames one by one. They are not redacted. */
   frames?: Frame[];
 }
@@ -50,6 +52,26 @@ export interface View {
 
 /** Reads a recording, takes out its credentials and assembles its conversation. */
 export async function viewRecording(path: string): Promise<View> {
+  const exchanges: ShownCassette["exchanges"] = [];
+  const sources: ExchangeSource[] = [];
+  await viewExchanges(path, (exchange, source) => {
+    exchanges.push(exchange);
+    sources.push(source);
+  });
+  const usage = sumUsage(
+    exchanges.map((one) => one.kind === "model" ? one.reply?.usage : undefined),
+  );
+  return { shown: { path, exchanges, usage }, sources };
+}
+
+/** The same an exchange at a time, so that none need be kept. */
+export async function viewExchanges(
+  path: string,
+  take: (
+    exchange: ShownModelCall | ShownTraffic,
+    source: ExchangeSource,
+  ) => void,
+): Promise<void> {
   const recording = await loadRecording(path);
   // Deltas are joined first, as a secret may be spread over several.
   const joined = recording.ws
@@ -60,20 +82,24 @@ export async function viewRecording(path: string): Promise<View> {
     redactor,
     SHOWN_HEADERS,
   );
-  const exchanges: ShownCassette["exchanges"] = [];
-  const sources: ExchangeSource[] = [];
   const history = new History();
-  const begin = (source: ExchangeSource) => ({
-    number: sources.push(source),
-    recordedAt: redactor.text(source.stored.recordedAt) || undefined,
+  let count = 0;
+  const begin = ({ recordedAt }: ExchangeSource["stored"]) => ({
+    number: ++count,
+    recordedAt: recordedAt ? redactor.text(recordedAt) : undefined,
   });
 
   for (const interaction of http) {
     const { request, response } = interaction;
     const call = await readModelCall(interaction);
     const unanswered = response.failure?.during === "request";
+    const source = {
+      stored: interaction,
+      codec: call?.codec,
+      sent: call?.call.body,
+    };
     const base = {
-      ...begin({ stored: interaction, codec: call?.codec }),
+      ...begin(interaction),
       method: redactor.text(request.method).toUpperCase(),
       url: request.uri,
       status: unanswered ? undefined : response.status,
@@ -82,7 +108,7 @@ export async function viewRecording(path: string): Promise<View> {
     if (call?.answer === undefined) {
       const messages = messagesOf("send", request.body)
         .concat(messagesOf("recv", response.body));
-      exchanges.push({ kind: "http", ...base, messages });
+      take({ kind: "http", ...base, messages }, source);
       continue;
     }
     const { protocol, dialect, request: { turns, ...asked } } = call;
@@ -90,36 +116,33 @@ export async function viewRecording(path: string): Promise<View> {
     const replied = complete || reply.parts.length > 0;
     const shown: ShownModelCall = {
       kind: "model",
-      ...{ ...base, protocol, dialect, ...asked },
+      ...base,
+      protocol,
+      dialect,
+      ...asked,
       turns: history.fold(turns, base.number),
       reply: replied ? reply : undefined,
       complete,
       error: unanswered ? undefined : error,
     };
     if (replied) history.addReply(reply.parts, base.number);
-    exchanges.push(shown);
+    take(shown, source);
   }
   for (const call of grpc) {
-    exchanges.push({ ...begin({ stored: call }), ...showGrpc(call, redactor) });
+    take({ ...begin(call), ...showGrpc(call, redactor) }, { stored: call });
   }
   for (const [i, socket] of ws.entries()) {
-    exchanges.push({
+    const frames = recording.transcript ? undefined : recording.ws[i].frames;
+    take({
       ...recording.transcript
         ? { kind: "mcp", method: socket.uri }
         : { kind: "websocket", method: "WS", url: socket.uri },
-      ...begin({
-        stored: socket,
-        frames: recording.transcript ? undefined : recording.ws[i].frames,
-      }),
+      ...begin(socket),
       messages: socket.frames.flatMap(({ direction, body }) =>
         messagesOf(direction, body)
       ),
-    });
+    }, { stored: socket, frames });
   }
-  const usage = sumUsage(
-    exchanges.map((one) => one.kind === "model" ? one.reply?.usage : undefined),
-  );
-  return { shown: { path, exchanges, usage }, sources };
 }
 
 function describeFailure({ failure, cut }: StoredResponse): string | undefined {
