@@ -1,4 +1,4 @@
-import type { HttpRequest } from "../internal/http/handler.ts";
+import { headerPairs, type HttpRequest } from "../internal/http/handler.ts";
 import type { Transfer } from "../internal/http/transfer.ts";
 import type { ModelRequest } from "../protocols/conversation.ts";
 import type { Exchange } from "../protocols/exchange.ts";
@@ -35,10 +35,10 @@ export function describeRequest(
   { incoming, exchange, body }: OpenedRequest,
   transfer: Pick<Transfer, "state">,
 ): ReceivedRequest {
-  const { method, url, headers, body: content } = incoming;
+  const { method, url, body: content } = incoming;
   const { model, turns, tools, settings, stream } =
     exchange?.codec.decodeRequest(exchange.call) ?? NO_REQUEST;
-  const fields = Object.fromEntries(headers);
+  const fields = Object.fromEntries(headerPairs(incoming));
   const request: Omit<ReceivedRequest, "outcome"> = {
     protocol: exchange?.protocol,
     dialect: exchange?.call.dialect.name,

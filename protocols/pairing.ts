@@ -21,6 +21,7 @@ export function brokenRounds(turns: readonly Turn[]): Round[] {
       ? turns[i - 1]
       : undefined;
     const answer = turns[i]?.role === "tool" ? turns[i] : undefined;
+    if (caller === undefined && answer === undefined) continue;
     const calls = partsOfType(caller?.parts ?? [], "toolCall");
     const results = partsOfType(answer?.parts ?? [], "toolResult");
     const unanswered = without(calls, results);

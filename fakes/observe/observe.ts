@@ -11,10 +11,11 @@ import {
 } from "../../protocols/exchange.ts";
 import { checkOptions, STRING } from "../../internal/base/check.ts";
 import { type BodyEnd, BodyTap } from "../../internal/http/body_tap.ts";
-import type {
-  Fetch,
-  HttpRequest,
-  HttpResponse,
+import {
+  type Fetch,
+  headerPairs,
+  type HttpRequest,
+  type HttpResponse,
 } from "../../internal/http/handler.ts";
 import { sendRequest } from "../../internal/http/send_request.ts";
 import { toFetch } from "../../internal/http/to_fetch.ts";
@@ -216,7 +217,7 @@ function newRecord(
   { method, url, headers, body: content }: HttpRequest,
   startMs: number,
 ): ObservedRequest {
-  const fields = Object.fromEntries(headers);
+  const fields = Object.fromEntries(headerPairs({ headers }));
   return {
     model: "",
     turns: [],

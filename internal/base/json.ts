@@ -90,8 +90,9 @@ export function valueAt(
   root: Json | undefined,
   path: string,
 ): Json | undefined {
-  return path.split(/\W+/).filter(Boolean).reduce(
-    (value, key) => (value as Record<string, Json> | undefined)?.[key],
-    root,
-  );
+  let value = root;
+  for (const key of path.match(/\w+/g) ?? []) {
+    value = (value as Record<string, Json> | undefined)?.[key];
+  }
+  return value;
 }

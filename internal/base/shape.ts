@@ -113,6 +113,7 @@ function outside(n: number, min = -Infinity, max = Infinity): boolean {
 
 /** How many characters a string has, items an array, or fields an object. */
 export function lengthOf(value: Json | undefined): number {
+  if (Array.isArray(value)) return value.length;
   if (typeof value !== "string") return Object.keys(value!).length;
   let length = 0;
   for (const _ of value) length++;

@@ -52,9 +52,16 @@ export interface HttpResponse {
  */
 export type Handler = (request: HttpRequest) => Promise<HttpResponse>;
 
-/** A response's headers as pairs, in which a name may repeat. */
-export function headerPairs({ headers }: HttpResponse): [string, string][] {
-  return Symbol.iterator in headers ? [...headers] : Object.entries(headers);
+/** A message's headers as pairs, in which a name may repeat. */
+export function headerPairs(
+  { headers }: Pick<HttpResponse, "headers">,
+): [string, string][] {
+  if (Array.isArray(headers)) return [...headers];
+  if (!(Symbol.iterator in headers)) return Object.entries(headers);
+  const pairs: [string, string][] = [];
+  // On Deno 2.9, the iterator takes ten times as long.
+  headers.forEach((value, name) => pairs.push([name, value]));
+  return pairs;
 }
 
 /** One header of a response. `name` is in lower case. */
