@@ -24,16 +24,20 @@ export interface OwnCassette {
  *
  * It gives `undefined` for any other file and for a faulty one, which
  * `parseRecorded` reads or refuses.
+ *
+ * @param isUnusual Picks more interactions that make it give `undefined`.
  */
 export function readOwnCassette(
   text: string,
   path: string,
+  isUnusual?: (interaction: Field) => boolean,
 ): OwnCassette | undefined {
   if (isToml(path)) return undefined;
   const unfolder = new Unfolder();
   let http: Interaction[] | undefined;
   const keeps = (item: Data) => {
     const field = new Field(item);
+    if (isUnusual?.(new Field(item))) throw new Error("Not for this reader");
     const count = (http ??= []).push(decodeInteraction(field, unfolder));
     return count === 1 || hasVcrpyStatus(field);
   };

@@ -704,3 +704,20 @@ Deno.test("a folder's JSON and links are audited, and the rest is named", async 
     ].map(at),
   );
 });
+
+Deno.test("an ignored value is found at its own line, after interactions that have none", async () => {
+  const item = `  - request:
+      method: GET
+      uri: https://api.example.com/
+    response:
+      status: 200
+      body: text
+`;
+  using tape = scratch();
+  tape.write(`interactions:\n${item.repeat(3)}      parsed_body: 1\n`);
+  const { findings } = await auditCassettes(tape.path);
+  assert.deepEqual(findings.map(({ line, message }) => [line, message]), [[
+    19,
+    "interactions[2].response.body is ignored when read, and would be lost when written",
+  ]]);
+});

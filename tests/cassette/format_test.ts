@@ -470,3 +470,17 @@ Deno.test("header names that vcrpy tagged as aiohttp's are read as text", () => 
   const headers = parseYaml(`? ${tag}\n- Accept\n: - text/plain\n`);
   assert.deepEqual(headers, new Map([["Accept", ["text/plain"]]]));
 });
+
+Deno.test("a file is vcrpy's if any interaction has its form of a status", async () => {
+  using file = scratch();
+  const item = (status) =>
+    `  - request:\n      method: GET\n      uri: ${API}\n` +
+    `    response:\n      status:${status}\n`;
+  file.write(`interactions:\n${item(" 200")}${item("\n        code: 201")}`);
+  const { http } = await readCassette(file.path);
+  assert.deepEqual(http.map(({ status }) => status), [200, 201]);
+  await assert.rejects(
+    openCassette(file.path, { mode: "all" }),
+    /in the vcrpy format/,
+  );
+});

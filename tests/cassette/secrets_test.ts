@@ -644,3 +644,10 @@ Deno.test("a short credential is not found inside a longer word", async () => {
   const [stored] = await store(file, [{ text, carrier: "reply" }]);
   assert.match(stored, /password=\[FILTERED\] \[FILTERED\] hunter-223/);
 });
+
+Deno.test("a value of eight characters is a secret under a name that only suggests one", () => {
+  assert.equal(
+    maskText("token=sk-a1b2c secret=a1b2c3d4 secret=a1b2c3d"),
+    "token=[secret] secret=[secret] secret=a1b2c3d",
+  );
+});

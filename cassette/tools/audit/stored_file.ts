@@ -1,8 +1,9 @@
 import { decodeFile } from "../../../internal/runtime/data_file.ts";
 import type { TextFile } from "../../../internal/runtime/read_text.ts";
 import type { Data } from "../../../internal/base/exact_json.ts";
-import type { Keys } from "../../../internal/base/yaml/locate.ts";
+import { type Keys, lineFinder } from "../../../internal/base/yaml/locate.ts";
 import { parseRecorded } from "../../format/parse_recorded.ts";
+import { readOwnCassette } from "../../format/read_own_cassette.ts";
 import { isToml } from "../../is_cassette.ts";
 import { checkVersion } from "../../../internal/base/format_version.ts";
 import { decodeDocument, isVcrpy } from "../../format/decode_document.ts";
@@ -10,6 +11,7 @@ import { decodeForeign } from "../../format/foreign/readers.ts";
 import type { Document } from "../../format/document.ts";
 import { Field } from "../../../internal/base/field.ts";
 import { decodeTranscript, isTranscript } from "../../../mcp/internal.ts";
+import { ignoredIn } from "./ignored_in.ts";
 
 /** A cassette or an MCP transcript, both as it is written and as it is read. */
 export interface StoredFile extends TextFile {
@@ -19,6 +21,7 @@ export interface StoredFile extends TextFile {
   foreign?: string;
   /** Turns the keys of a cassette into the file's own, where they differ. */
   ownKeys?(keys: Keys): Keys;
+  /** It may lack a cassette's interactions, if `document` has all that they hold. */
   data: Data;
   /** For a transcript it has no interactions, and all of `data` as `extra`. */
   document: Document;
@@ -27,12 +30,13 @@ export interface StoredFile extends TextFile {
 }
 
 /** Parses a cassette or a transcript, telling them apart by their keys. */
-export function parseStored(
+export async function parseStored(
   path: string,
   file: TextFile,
 ): Promise<StoredFile> {
   const decode = (
     data: Data,
+    read?: Document,
   ): Pick<StoredFile, "layout" | "document" | "foreign" | "ownKeys"> => {
     const other = decodeForeign(data, path);
     if (other !== undefined) {
@@ -46,14 +50,29 @@ export function parseStored(
       const document = { http: [], grpc: [], ws: [], extra: root.map() };
       return { layout: "transcript", document };
     }
-    const document = decodeDocument(data);
+    const document = read ?? decodeDocument(data);
     if (isToml(path)) return { layout: "toml", document };
     if (isVcrpy(data)) return { layout: "vcrpy", foreign: "vcrpy", document };
     return { layout: /\.json$/i.test(path) ? "json" : "cassetter", document };
   };
-  return parseRecorded(file.text, path, (data, lineOf) => (
-    { ...file, foreign: file.packing, ...decode(data), path, data, lineOf }
-  ));
+  const store = (data: Data, lineOf: StoredFile["lineOf"], read?: Document) => (
+    {
+      ...file,
+      foreign: file.packing,
+      ...decode(data, read),
+      path,
+      data,
+      lineOf,
+    }
+  );
+  const own = readOwnCassette(
+    file.text,
+    path,
+    (item) => ignoredIn(item).length > 0,
+  );
+  return own === undefined || isTranscript(own.sample)
+    ? await parseRecorded(file.text, path, store)
+    : store(own.sample, lineFinder(file.text), own.document);
 }
 
 /** Refuses a transcript that could not be replayed. Redacting one asks for less. */

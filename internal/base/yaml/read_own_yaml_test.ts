@@ -109,3 +109,22 @@ Deno.test("nesting past the limit is left to js-yaml, which refuses it", () => {
   assert.equal(readOwnYaml(yaml), undefined);
   assert.throws(() => parseAnyYaml(yaml), /nest/);
 });
+
+Deno.test("a filter sees each item of its own list, and no other list", () => {
+  const seen = [];
+  const keeps = (item) => seen.push(item) === 1;
+  const others = { b: ["x", "y"], c: { a: ["x", "y"] } };
+  assert.deepEqual(
+    readOwnYaml(write({ a: ["p", ["q", "r"]], ...others }), {
+      key: "a",
+      keeps,
+    }),
+    toData({ a: ["p"], ...others }),
+  );
+  assert.deepEqual(seen, ["p", ["q", "r"]]);
+});
+
+Deno.test("more keys than are remembered are read", () => {
+  const data = new Map(Array.from({ length: 5000 }, (_, i) => [`k${i}`, i]));
+  assert.deepEqual(readOwnYaml(write(data)), data);
+});
