@@ -10,6 +10,7 @@ import { plainReport } from "../report/summary.ts";
 import { checkApplicable, FAULTS, listCases, sampleCases } from "./cases.ts";
 import { checkRepeatable, cleanResult } from "./clean_run.ts";
 import type { SweepCase } from "./faults.ts";
+import { checkOwnHistory } from "./history.ts";
 import { type CaseRun, isKnownIn, judgeRuns } from "./judge.ts";
 import { goesOn, listPairs, type PairSource, PairSweep } from "./pairs.ts";
 import { needsCleanResult, type PlannedCase } from "./plan.ts";
@@ -21,6 +22,7 @@ import {
 } from "./options.ts";
 import { formatReport, SweepError, type SweepReport } from "./report.ts";
 import { requireEnd } from "./require_end.ts";
+import { ResultWatch } from "./result_watch.ts";
 import { maskerOf } from "./traffic.ts";
 import { runTrial, type SweepTrial } from "./trial.ts";
 
@@ -52,7 +54,9 @@ let turn: Promise<unknown> | undefined;
  * @throws {SweepError} If a run sent an invalid request, gave a wrong result,
  * hung, left an error unhandled or a body open, broke the invariant, or failed
  * its follow-up.
- * @throws {Error} If the clean run fails, makes no request, or works only once.
+ * @throws {Error} If the clean run fails, makes no request, or works only once;
+ * if the runs share a history, or the follow-up has none; or if `run` returns
+ * nothing where its result is what would be judged.
  *
  * @example An agent that takes a cut stream for a whole one
  * ```ts
@@ -99,7 +103,12 @@ async function sweep<Subject extends SweepSubject, Result>(
 ): Promise<SweepReport> {
   const known = Object.keys(given.deviations ?? {});
   const { maxRuns = 2000, seed = 0, clock = systemClock } = given;
-  const options = { ...given, timeoutMs: given.timeoutMs ?? CLEAN_TIMEOUT_MS };
+  const watch = new ResultWatch(given);
+  const options = {
+    ...given,
+    invariant: watch.invariant,
+    timeoutMs: given.timeoutMs ?? CLEAN_TIMEOUT_MS,
+  };
   const isKnown = isKnownIn(known);
 
   const startMs = clock.now();
@@ -119,6 +128,7 @@ async function sweep<Subject extends SweepSubject, Result>(
       // The sweep has failed already, and each further hang takes a full timeout.
       if (hungMs >= EXTRA_TIME_MS) return undefined;
       const trial = await runTrial(options, strays, clean.sent, plan);
+      checkOwnHistory(trial, clean.sent, plan);
       if (trial.timedOut && !isKnown("hang", plan.case.id)) {
         hungMs += options.timeoutMs;
       }
@@ -166,12 +176,15 @@ async function sweep<Subject extends SweepSubject, Result>(
   const { failures, stale } = report;
   if (runs.some(({ ending }) => ending && ending !== "recovered")) {
     const { invariant: _, followUp: __, ...bare } = options;
+    const again = await runTrial(bare, strays, clean.sent);
+    checkOwnHistory(again, clean.sent);
     checkRepeatable(
-      await runTrial(bare, strays, clean.sent),
+      again,
       compare,
       failures.some(({ kind }) => kind === "wrongResult"),
     );
   }
+  if (failures.length === 0) watch.check(clean, runs);
   if (given.reports) {
     const { writeReports } = await import("../report/write_reports.ts");
     const labels = clean.sent.flatMap((it) => it.followsUp ? [] : it.label);

@@ -9,6 +9,7 @@ import {
 } from "../../internal/runtime/intercept_tools.ts";
 import { printable } from "../../internal/base/printable.ts";
 import { AgentTurn, type TurnEnding } from "./agent_turn.ts";
+import { findFreshHistory } from "./history.ts";
 import { Network } from "./network.ts";
 import type { SweepOptions, SweepRun, SweepSubject } from "./options.ts";
 import { faultsOf, type PlannedCase } from "./plan.ts";
@@ -226,6 +227,8 @@ class Trial<Subject extends SweepSubject, Result> {
     else if (ending && !this.#sent.some(({ followsUp }) => followsUp)) {
       const message = "It made no request through the fetch that it was given";
       this.#findings.push({ kind: "followUp", message });
+    } else if (!this.#plan) {
+      this.#findings.push(...findFreshHistory(this.#sent));
     }
   }
 
