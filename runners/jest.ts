@@ -57,7 +57,6 @@ export function rehearse(options: RehearseOptions = {}): void {
   if (isSetUp) throw calledTwice();
   isSetUp = true;
   sealProcess();
-  checkAfterJestRun();
   const open = new Map<JestTest, TestRun>();
   const wrapped = new WeakSet<JestCallback>();
   const wrap = (callback: JestCallback, find: () => TestRun | undefined) => {
@@ -91,6 +90,8 @@ export function rehearse(options: RehearseOptions = {}): void {
       await finish(run, test);
     }
   });
+  // After that handler, which waits for a cassette that may yet fail to open.
+  checkAfterJestRun();
 }
 
 async function finish(run: TestRun, test: JestTest): Promise<void> {

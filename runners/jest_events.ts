@@ -24,7 +24,10 @@ export interface JestTest extends JestBlock, JestCallback {
 /** Is awaited at each event. An event has the fields that its name implies. */
 export type JestHandler = (
   event: { name: string; test: JestTest; hook: JestCallback },
-  state: { unhandledErrors: unknown[] },
+  state: {
+    unhandledErrors: unknown[];
+    unhandledRejectionErrorByPromise: Map<unknown, unknown>;
+  },
 ) => void | Promise<void>;
 
 /** Where Jest 30 keeps the list that its `addEventHandler` adds to. */

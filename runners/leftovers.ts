@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { verifyLeftovers } from "../internal/http/seal/seal.ts";
 import { readVariable } from "../internal/runtime/environment.ts";
 import { onJestEvent } from "./jest_events.ts";
@@ -21,10 +22,21 @@ export function checkAroundAll(aroundAll: AroundAll): void {
   });
 }
 
-/** Has Jest fail a file for its leftovers. */
+/** Has Jest fail a file for its leftovers, and for calls that lack an `await`. */
 export function checkAfterJestRun(): void {
-  onJestEvent(async ({ name }, { unhandledErrors }) => {
+  onJestEvent(async ({ name, test }, state) => {
+    // Jest can run a whole file in one turn of the event loop. A rejection would
+    // then come to light when Jest no longer listens, and end the worker.
+    const hasCodeRun = test
+      ? name === "test_done"
+      : /^(?:run_start|hook_success|hook_failure)$/.test(name);
+    if (hasCodeRun) await setImmediate();
     if (name !== "run_finish") return;
+    const { unhandledErrors, unhandledRejectionErrorByPromise: rejected } =
+      state;
+    // Jest 30.0 reads these only after it has given its verdict.
+    unhandledErrors.push(...rejected.values());
+    rejected.clear();
     await assertNoLeftovers().catch((error) => unhandledErrors.push(error));
   });
 }

@@ -6,7 +6,10 @@ import { RECORD, send, testFile } from "./support.ts";
 
 const { file, saved } = testFile();
 const handlers = [];
-const state = { unhandledErrors: [] };
+const state = {
+  unhandledErrors: [],
+  unhandledRejectionErrorByPromise: new Map(),
+};
 
 async function emit(name, fields?) {
   for (const handler of handlers) await handler({ name, ...fields }, state);
@@ -75,4 +78,12 @@ Deno.test("a file fails once for a fake that nothing closed", async () => {
   await emit("run_finish");
   assert.equal(state.unhandledErrors.length, 1);
   assert.match(state.unhandledErrors[0].message, /Nothing closed/);
+});
+
+Deno.test("a file fails once for a rejection that Jest gave to no test", async () => {
+  const error = new Error("Unawaited");
+  state.unhandledErrors = [];
+  state.unhandledRejectionErrorByPromise.set({}, error);
+  await emit("run_finish");
+  assert.deepEqual(state.unhandledErrors, [error]);
 });

@@ -1,4 +1,8 @@
-import { checkCases, checkLeftovers } from "../../support/check_adapter.js";
+import {
+  checkCases,
+  checkLeftovers,
+  runBesideProvider,
+} from "../../support/check_adapter.js";
 import { checkInit } from "../../support/check_init.js";
 
 const command = (
@@ -8,6 +12,18 @@ const command = (
 test(
   "the adapter gives each case its verdict",
   () => checkCases(command("cases"), /● agent › (.+)/g),
+  120_000,
+);
+
+test(
+  "a call that fails with no await fails its test, and spares the worker",
+  async () => {
+    const { code, output } = await runBesideProvider(command("unawaited"));
+    expect(output).toMatch(/● has a bad option\s+.*options.mood/);
+    expect(output).toMatch(/no test that rehearse\(\) covers/);
+    expect(output).toMatch(/3 failed, 1 passed/);
+    expect(code).toBe(1);
+  },
   120_000,
 );
 
