@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
 import { systemClock } from "../internal/runtime/clock.ts";
-import { testCommand } from "../internal/runtime/environment.ts";
+import {
+  testCommand,
+  testFileCommand,
+} from "../internal/runtime/environment.ts";
 import { CassetteError } from "./cassette_error.ts";
 import { expiredAt } from "./expiry.ts";
 import {
@@ -43,9 +46,11 @@ export async function planCassette(
       file?.foreign && howToConvert(path),
       options.mode === "none" && !recordCommand && 'remove mode: "none"',
     ].filter(Boolean).join(", ");
-    // For a new test, `all` would pay again for every other test's recording.
+    // With `all`, a whole run would pay again for every other test's recording.
     const command = recordCommand ??
-      `REHEARSE_RECORD=${file ? "all" : "once"} ${testCommand()}`;
+      `REHEARSE_RECORD=${
+        file ? `all ${testFileCommand()}` : `once ${testCommand()}`
+      }`;
     return `${advice}: ${first && `${first}, then run `}${command}`;
   };
   let mode = asked === "once" ? (file ? "none" : "all") : asked;

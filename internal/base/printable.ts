@@ -13,6 +13,13 @@ export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
+/** A value as one word for a POSIX shell. */
+export function quoteForShell(value: string): string {
+  return /^[\w.:/-]+$/.test(value)
+    ? value
+    : `'${value.replaceAll("'", "'\\''")}'`;
+}
+
 /** A value as one printable line of JSON, cut to about `max` characters. */
 export function preview(value: unknown, max = 200): string {
   return printable(shorten(toLine(value), max));

@@ -1,4 +1,7 @@
+import { relative } from "node:path";
+import { quoteForShell } from "../base/printable.ts";
 import { isPermitted } from "./permission.ts";
+import { toPath } from "./to_path.ts";
 
 // Importing it reads all its getters, which loads Node's streams for stdio.
 const { process } = globalThis;
@@ -47,6 +50,29 @@ export function isVariableOn(name: string): boolean {
 export function testCommand(): string {
   const { deno, bun } = process.versions;
   return deno ? "deno test --allow-all" : bun ? "bun test" : "npm test";
+}
+
+/** The command that runs only the test file that is running, or has a gap for it. */
+export function testFileCommand(): string {
+  const global = (name: string | symbol) => Reflect.get(globalThis, name);
+  const main = global("Deno")?.mainModule ?? global("Bun")?.main;
+  const isNode = main === undefined && readVariable("NODE_TEST_CONTEXT");
+  // Not `npm test`, whose script may name every file itself.
+  const [command, file] = [
+    ["npx vitest run", global("__vitest_worker__")?.filepath],
+    [
+      "npx jest --runTestsByPath",
+      global(Symbol.for("$$jest-matchers-object"))?.state.testPath,
+    ],
+    ["node --test", isNode && process.argv[1]],
+    [testCommand(), /[._/\\](?:test|spec)\.\w+$/.test(main) && main],
+  ].find(([, file]) => file) ?? [];
+  if (file === undefined) {
+    return `${testCommand()}${main ? "" : " --"} <test file>`;
+  }
+  // To Bun, a name that does not begin so is a filter.
+  const path = `./${relative(".", toPath(file))}`;
+  return `${command} ${quoteForShell(path)}`;
 }
 
 /** Every environment variable, as a child process inherits them. */

@@ -26,7 +26,7 @@ Deno.test("model= records only when asked, and only from a file that passes", as
   using file = scratch();
   await fails(
     recording(file.path, "", "One"),
-    "REHEARSE_RECORD=all rehearse run",
+    "REHEARSE_RECORD=all rehearse run <test file>",
   );
   await passes(recording(file.path, ":mode=once", "One"));
   const first = file.read();

@@ -25,6 +25,14 @@ export async function assertClosed(tape) {
   );
 }
 
+/** @param command What a miss must give, to record the test's file alone. */
+export async function assertRemedy(tape, command) {
+  const { error } = await (await tape.fetch("https://api.openai.com/v1/models"))
+    .json();
+  await tape.discard();
+  assert.equal(error.message.split("REHEARSE_RECORD=all ")[1], command);
+}
+
 export function sweepCases({ fakeModel, sweepFaults }) {
   const setup = () => fakeModel(["Hello!"]);
   const findings = async (options) => {

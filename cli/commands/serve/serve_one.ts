@@ -1,5 +1,6 @@
 import { messageOf } from "../../../internal/base/message_of.ts";
 import { plural } from "../../../internal/base/plural.ts";
+import { quoteForShell } from "../../../internal/base/printable.ts";
 import type { ListenOptions } from "../../../internal/http/listen_options.ts";
 import { untilStopped } from "../../../internal/runtime/process.ts";
 import {
@@ -56,10 +57,4 @@ export async function serveOne(
         : "Every step was played, and no request was refused"),
   );
   return ok;
-}
-
-function quoteForShell(value: string): string {
-  return /^[\w.:/-]+$/.test(value)
-    ? value
-    : `'${value.replaceAll("'", "'\\''")}'`;
 }

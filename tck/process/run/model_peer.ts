@@ -28,7 +28,7 @@ export const start: StartPeer = async (run, { path, port, options }) => {
           : { mode: "none" },
         recordCommand:
           `${hasUpstream ? "" : "add upstream=URL to its model= line, then "}` +
-          "REHEARSE_RECORD=all rehearse run",
+          "REHEARSE_RECORD=all rehearse run <test file>",
         // A sweep only replays, or each of its runs would call the provider.
       }, run.interposer ? { ...given, mode: "none" } : given);
     },

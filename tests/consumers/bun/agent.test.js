@@ -6,6 +6,7 @@ import { fakeModel } from "@rehearse/kit/fakes";
 import { sweepFaults } from "@rehearse/kit/fuzz";
 import {
   assertClosed,
+  assertRemedy,
   sayHello,
   sweepCases,
 } from "../../support/runner_cases.js";
@@ -34,4 +35,9 @@ test("bun test itself fails a sweep that leaves a rejection unhandled", () => {
   const { status, stderr } = bun("test", "test", "./stray.js");
   expect(status).toBe(1);
   expect(String(stderr)).toContain("ECONNREFUSED");
+});
+
+test("a miss says how to record this file alone", async () => {
+  const path = "cassettes/agent.test/agent-says-hello.yaml";
+  await assertRemedy(await useCassette({ path }), "bun test ./agent.test.js");
 });

@@ -4,6 +4,7 @@ import { fakeModel } from "@rehearse/kit/fakes";
 import { sweepFaults } from "@rehearse/kit/fuzz";
 import {
   assertClosed,
+  assertRemedy,
   sayHello,
   sweepCases,
 } from "../../support/runner_cases.js";
@@ -24,3 +25,11 @@ for (
 ) {
   Deno.test(name, run);
 }
+
+test("a miss says how to record this file alone", async () => {
+  const path = "cassettes/agent_test/agent-says-hello.yaml";
+  await assertRemedy(
+    await useCassette({ path }),
+    "deno test --allow-all ./agent_test.ts",
+  );
+});

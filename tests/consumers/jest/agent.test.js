@@ -4,6 +4,7 @@ import { sweepFaults } from "@rehearse/kit/fuzz";
 import { useCassette } from "@rehearse/kit/jest";
 import {
   assertClosed,
+  assertRemedy,
   sayHello,
   sweepCases,
 } from "../../support/runner_cases.js";
@@ -27,4 +28,12 @@ test("a sweep ends under fake timers", async () => {
   } finally {
     jest.useRealTimers();
   }
+});
+
+test("a miss says how to record this file alone", async () => {
+  const path = "cassettes/agent.test/agent-says-hello.yaml";
+  await assertRemedy(
+    await useCassette({ path }),
+    "npx jest --runTestsByPath ./agent.test.js",
+  );
 });

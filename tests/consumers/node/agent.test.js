@@ -5,6 +5,7 @@ import { sweepFaults } from "@rehearse/kit/fuzz";
 import { rehearse, useCassette } from "@rehearse/kit/node";
 import {
   assertClosed,
+  assertRemedy,
   sayHello,
   sweepCases,
 } from "../../support/runner_cases.js";
@@ -22,3 +23,11 @@ describe("agent", () => {
 
 const cases = sweepCases({ fakeModel, sweepFaults });
 for (const [name, run] of Object.entries(cases)) test(name, run);
+
+test("a miss says how to record this file alone", async () => {
+  const path = "cassettes/agent.test/agent-says-hello.yaml";
+  await assertRemedy(
+    await useCassette({ path }),
+    "node --test ./agent.test.js",
+  );
+});
