@@ -12,6 +12,8 @@ import {
 } from "./state.ts";
 import { isTelemetry } from "./telemetry.ts";
 
+const OLLAMA_PORT = "11434";
+
 /** What becomes of a request that may not go on. */
 export type Verdict =
   | { type: "route"; members: Member[] }
@@ -55,7 +57,9 @@ export function judge(to: Destination): Verdict | undefined {
       remedy: "Put await before useCassette()",
     };
   }
-  if (!isRemote(url) || isLetThrough(url)) return undefined;
+  if (!(isRemote(url) || isSealedOff(to)) || isLetThrough(url)) {
+    return undefined;
+  }
   return holders.length > 0 ? refuseUnclaimed(url, holders) : guard(url);
 }
 
@@ -68,6 +72,15 @@ export function watches(url: URL): boolean {
   }
   return !anyIgnores(members, url) &&
     !isInProcess(url);
+}
+
+/**
+ * Whether a request calls Ollama from a sealed process. On any other local port,
+ * a real model looks just like `rehearse serve` or the application's gateway.
+ */
+function isSealedOff({ method, url }: Destination): boolean {
+  return url.port === OLLAMA_PORT && method === "POST" &&
+    sealState().isSealed && !isInProcess(url);
 }
 
 function isExempt(url: URL): boolean {
@@ -169,12 +182,21 @@ function guard(url: URL): Verdict | undefined {
       : "the tests are sealed, and no cassette or fake is there to answer",
     remedy:
       "Ask for a cassette or fake before the request is made, and await it before " +
-      `the test ends. To let it through, set REHEARSE_IGNORE_HOSTS=${url.hostname}`,
+      `the test ends. To let it through, set REHEARSE_IGNORE_HOSTS=${
+        hostToName(url)
+      }`,
   };
 }
 
-function letThrough({ hostname }: URL): string {
-  return `To let it through, to the network or to a mock, set ignoreHosts: ["${hostname}"]`;
+function letThrough(url: URL): string {
+  return `To let it through, to the network or to a mock, set ignoreHosts: ["${
+    hostToName(url)
+  }"]`;
+}
+
+/** A local host is named with its port, or every local server would be let through. */
+function hostToName(url: URL): string {
+  return isRemote(url) ? url.hostname : url.host;
 }
 
 function failAll(holders: Holder[]): (message: string) => void {
