@@ -62,6 +62,14 @@ test("the main entry point loads no other entry point, and no package", () => {
   );
 });
 
+test("the main entry point leaves running a sweep until one starts", () => {
+  const runs = (file) =>
+    /function runTrial\(/.test(readFileSync(installed + file, "utf8"));
+  const [chunk] = files.filter((file) => /^dist\/chunks\//.test(file))
+    .filter(runs);
+  assert.ok(!eagerImports("dist/mod.js").includes(chunk.slice("dist/".length)));
+});
+
 test("the libraries in the build come with their notices", () => {
   const notices = readFileSync(`${installed}dist/libraries.LICENSE`, "utf8");
   assert.equal(notices.match(/^\S+ [\d.]+\nLicense: MIT$/gm).length, 3);
