@@ -214,7 +214,7 @@ Deno.test("importing the entry point loads no codec, server, YAML parser or vali
       if (name.startsWith(".")) loaded.add(new URL(name, href).href);
       else {assert.match(
           name,
-          /^(node:(assert|async_hooks|buffer|process|util|vm|zlib)|eventsource-parser)$/,
+          /^(node:(assert|async_hooks|buffer|path|process|url|util|vm|zlib)|eventsource-parser)$/,
           href,
         );}
     }

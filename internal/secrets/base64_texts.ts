@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { toExactText } from "../base/bytes.ts";
 import { matchSpans, replaceSpans } from "../base/spans.ts";
 import type { Found } from "./found.ts";
+import { searchOnce } from "./recent_searches.ts";
 
 /** A string of JSON that is all base64, with any escapes. */
 const STRING = /(?:"|;base64,)([A-Za-z\d+/]{24}[A-Za-z\d+/\\]*={0,2})/g;
@@ -22,7 +23,11 @@ export function findInBase64(
     if (!/^(?:\\+[rn]){0,2}\\*"/.test(text.slice(end, end + 64))) return [];
     const encoded = text.slice(start, end);
     const lines = encoded.split(LINE_BREAK);
-    const decoded = toExactText(Buffer.from(lines.join(""), "base64"));
+    const [decoded] = searchOnce(
+      "file",
+      encoded,
+      () => [toExactText(Buffer.from(lines.join(""), "base64"))],
+    );
     const found = decoded ? find(decoded) : [];
     // Where it is nothing but a secret, the usual mask says more.
     if (replaceSpans(decoded ?? "", found, "") === "" || !found.length) {

@@ -49,19 +49,25 @@ function between(before: string, after: string): RegExp {
   return new RegExp(`${before}(?:${shapes})${after}`, "g");
 }
 
+function findWith(text: string, ...patterns: RegExp[]): Span[] {
+  const runs = findLongRuns(text);
+  return patterns.flatMap((pattern) =>
+    runs.flatMap((run) => {
+      const from = Math.max(0, run.start - 1);
+      return matchSpans(text.slice(from, run.end), pattern)
+        .map(({ start, end }) => ({ start: from + start, end: from + end }));
+    })
+  ).concat(matchSpans(text, BEARER));
+}
+
 /** Finds text that has the unmistakable shape of a service's key. */
 export function findKeyShapes(text: string): Span[] {
-  const keys = findLongRuns(text).flatMap((run) => {
-    const from = Math.max(0, run.start - 1);
-    return matchSpans(text.slice(from, run.end), PATTERN)
-      .map(({ start, end }) => ({ start: from + start, end: from + end }));
-  });
-  return keys.concat(matchSpans(text, BEARER));
+  return findWith(text, PATTERN);
 }
 
 /** Finds the same in bytes, given as a character for each. */
 export function findKeyShapesInBytes(bytes: string): Span[] {
-  return [...findKeyShapes(bytes), ...matchSpans(bytes, IN_BYTES)];
+  return findWith(bytes, PATTERN, IN_BYTES);
 }
 
 /** Finds what merely starts like a key, for hiding in a message. */

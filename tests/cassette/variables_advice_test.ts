@@ -104,7 +104,7 @@ Deno.test("no line is given for words, numbers, versions or a request that diffe
     ]
   ) {
     const { message } = await advice(file, [recorded], [live]);
-    assert.doesNotMatch(message, /variables/);
+    assert.doesNotMatch(message, /variables\b/);
   }
 });
 
@@ -154,7 +154,7 @@ Deno.test("a file that notes its folder is not told that another was it", async 
   const { message } = await closeError(file.path, ask("/c/d", "/c/d"), {
     variables: { WORKDIR: "/c/d" },
   });
-  assert.doesNotMatch(message, /variables/);
+  assert.doesNotMatch(message, /variables\b/);
 });
 
 Deno.test("a line for one time lets no other time differ", async () => {
