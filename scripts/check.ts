@@ -1,7 +1,7 @@
 /**
- * Runs every check, or the stages named (`lint`, `test`, `consumer:node`), one
- * to a core. `--install=SPEC` gives the npm consumers another source for the
- * package than a fresh tarball, such as a git URL.
+ * Runs the usual checks, or the stages named (`lint`, `slow`, `consumer:node`,
+ * `all`), one to a core. `--install=SPEC` gives the npm consumers another source
+ * for the package than a fresh tarball, such as a git URL.
  */
 import { parseArgs } from "node:util";
 import { packTarball } from "./check/consumers.ts";

@@ -6,7 +6,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { conclude, runStages } from "./check/run_stages.ts";
-import { testShards } from "./check/stages.ts";
+import { testStages } from "./check/stages.ts";
 import { tallyCommand } from "./check/tally.ts";
 import { EXCLUSIONS } from "./line_coverage/exclusions.ts";
 import { judgeCoverage, parseLcov } from "./line_coverage/judge.ts";
@@ -23,9 +23,8 @@ rmSync(folder, { recursive: true, force: true });
 mkdirSync(empty, { recursive: true });
 Deno.env.set("REHEARSE_SHARED", empty);
 // Every Deno that a test starts inherits this, and adds its own profiles.
-const shards = await runStages(
-  testShards(`--coverage=${raw}`, "--coverage-raw-data-only"),
-);
+const stages = testStages(`--coverage=${raw}`, "--coverage-raw-data-only");
+const tallies = await runStages(stages);
 
 const files = publishedModules();
 pruneProfiles(raw, files.map((file) => root + file));
@@ -46,9 +45,12 @@ for (const file of files) {
 const { problems, summary } = judgeCoverage(sources, EXCLUSIONS);
 console.log([...problems, summary].join("\n"));
 
-// The tests that pass are counted by `check`; here they are only the means.
-const failed = shards.reduce((sum, { failed }) => sum + failed, 0);
+// `.ci/run` has the slow tests run only here, and counts the others elsewhere.
 conclude([
-  { passed: 0, failed, skipped: 0 },
+  ...tallies.map((tally, i) =>
+    stages[i].name.startsWith("slow:")
+      ? tally
+      : { passed: 0, failed: tally.failed, skipped: 0 }
+  ),
   tallyCommand({ success: problems.length === 0, output: summary }),
 ]);

@@ -24,7 +24,7 @@ for project in "$work/bare" "$work"; do
 done
 (cd "$work" && npm test --silent)
 
-# The main check runs this consumer on the Node that it finds.
+# Another step runs this consumer on the Node that it finds.
 for major in 22 24; do
   .ci/with-node "$major" \
     npx -y deno@2.9.6 task --quiet check consumer:node --install="$TARBALL" |

@@ -39,7 +39,7 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
-      - run: deno task check
+      - run: deno task check all
 
   benchmark:
     strategy:

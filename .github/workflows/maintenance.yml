@@ -39,7 +39,7 @@ jobs:
           path: ${{ runner.temp }}/${{ matrix.what }}.patch
       # A pull request that a workflow opens does not start CI by itself.
       - name: Check the result
-        run: git diff --quiet || deno task check
+        run: git diff --quiet || deno task check all
 
   drift:
     runs-on: ubuntu-24.04

@@ -4,23 +4,23 @@ import { formatTally, type Tally } from "./tally.ts";
 
 /** Runs stages in order, one to a core, and prints a line as each ends. */
 export async function runStages(stages: readonly Stage[]): Promise<Tally[]> {
-  const queue = [...stages];
+  const queue = stages.entries();
   const width = Math.max(...stages.map(({ name }) => name.length));
   const tallies: Tally[] = [];
   await Promise.all(Array.from({ length: availableParallelism() }, async () => {
-    for (let stage; (stage = queue.shift());) {
-      tallies.push(await report(stage, stage.name.padEnd(width)));
+    for (const [i, stage] of queue) {
+      tallies[i] = await report(stage, stage.name.padEnd(width));
     }
   }));
   return tallies;
 }
 
-/** The stages that words name, or all for none. Exits on an unknown word. */
+/** The stages that words name, or the usual ones. Exits on an unknown word. */
 export function selectStages(stages: Stage[], words: string[]): Stage[] {
-  if (words.length === 0) return stages;
+  if (words.length === 0) return stages.filter(({ isExtra }) => !isExtra);
   const select = (word: string): Stage[] => {
     const found = stages.filter(({ name }) =>
-      name === word || name.split(/[ :]/)[0] === word
+      word === "all" || name === word || name.split(/[ :]/)[0] === word
     );
     if (found.length > 0) return found;
     const names = stages.map(({ name }) => name).join(", ");

@@ -1,6 +1,8 @@
+import config from "../../deno.json" with { type: "json" };
 import { findSource, publishedModules, root } from "../project.ts";
 import { type Run, run } from "../run.ts";
 import { listConsumers, needsNewerNode, runConsumer } from "./consumers.ts";
+import { readsOutsideData, SLOW_TESTS } from "./slow_tests.ts";
 import { type Tally, tallyCommand, tallyTests } from "./tally.ts";
 
 /** A check that depends on no other. */
@@ -11,6 +13,8 @@ export interface Stage {
   tally(run: Run): Tally;
   /** Whether this machine lacks what it needs. It then counts as one skipped. */
   skip?(): Promise<boolean>;
+  /** Whether it takes so long that it runs only when it is named. */
+  isExtra?: boolean;
 }
 
 /**
@@ -18,7 +22,7 @@ export interface Stage {
  * would share one environment and working directory. With many more shards
  * than cores, it matters little that some take far longer than others.
  */
-const SHARDS = 16;
+const SHARDS = 12;
 
 /** Every stage, the slow ones first so that no core idles at the end. */
 export function listStages(install: () => Promise<string>): Stage[] {
@@ -32,15 +36,16 @@ export function listStages(install: () => Promise<string>): Stage[] {
   ]
     .filter((file) => Deno.readTextFileSync(root + file).includes("```"));
   return [
-    ...testShards(),
+    tests("docs", "--doc", ...documented),
+    ...testStages(),
     ...listConsumers().map((name) => ({
       name: `consumer:${name}`,
       run: () => runConsumer(name, install),
       tally: tallyTests,
       skip: () => needsNewerNode(name),
+      isExtra: true,
     })),
     command("types", "check", ...source),
-    tests("docs", "--doc", ...documented),
     command("publish", "publish", "--dry-run", "--allow-dirty"),
     command("demo", "task", "demo"),
     command("lint", "lint"),
@@ -49,9 +54,23 @@ export function listStages(install: () => Promise<string>): Stage[] {
 }
 
 /** The whole test suite, with further flags for `deno test`. */
-export function testShards(...flags: string[]): Stage[] {
-  return Array.from({ length: SHARDS }, (_, i) => `${i + 1}/${SHARDS}`)
-    .map((shard) => tests(`test ${shard}`, `--shard=${shard}`, ...flags));
+export function testStages(...flags: string[]): Stage[] {
+  // This flag replaces the configuration's list, and does not add to it.
+  const ignore = `--ignore=${[
+    ...config.exclude,
+    ...config.test.exclude,
+    ...SLOW_TESTS,
+  ]}`;
+  return [
+    ...SLOW_TESTS.map((file) => {
+      const kind = readsOutsideData(file) ? "corpus" : "slow";
+      return { ...tests(`${kind}:${file}`, ...flags, file), isExtra: true };
+    }),
+    ...Array.from({ length: SHARDS }, (_, i) => `${i + 1}/${SHARDS}`)
+      .map((shard) =>
+        tests(`test ${shard}`, `--shard=${shard}`, ignore, ...flags)
+      ),
+  ];
 }
 
 function command(name: string, ...args: string[]): Stage {
