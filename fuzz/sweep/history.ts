@@ -1,6 +1,7 @@
 /** Finds, in a sweep's requests, a history that is kept in the wrong place. */
 import { isDeepStrictEqual } from "node:util";
 import { toText } from "../../internal/base/bytes.ts";
+import { unescape } from "../../internal/secrets/escapes.ts";
 import { textOf } from "../../protocols/conversation.ts";
 import { faultsOf, type PlannedCase } from "./plan.ts";
 import { replyOf } from "./reply_of.ts";
@@ -59,7 +60,8 @@ export function findFreshHistory(clean: readonly Sent[]): Finding[] {
   }
   const message =
     "It began a new conversation, so no run could make it fail\n" +
-    "Keep the history on the subject, and use it in both run and followUp";
+    "Keep the history on the subject, and use it in both run and followUp. " +
+    'If it is carried in a form that does not show, list "followUp clean" in deviations';
   return [{ kind: "followUp", message }];
 }
 
@@ -90,8 +92,8 @@ function goesOnFrom(later: Said[], earlier: Said[]): boolean {
 }
 
 /**
- * Whether a request is one that opened the run, but for its last words. A
- * summary, or a history in any other form, would show as a further difference.
+ * Whether a request is one that opened the run, but for last words that quote
+ * nothing of it. A summary within those words cannot be told from a question.
  */
 function startsAfresh(sent: Sent, run: readonly Sent[]): boolean {
   if (HELD_HISTORY.test(toText(sent.input.body))) return false;
@@ -108,5 +110,10 @@ function startsAfresh(sent: Sent, run: readonly Sent[]): boolean {
     it,
   ) => [it.texts.at(-1), textOf(replyOf(it)?.parts ?? [])]);
   return words === run[0].texts.at(-1) ||
-    !earlier.some((text) => text && words.includes(text));
+    !earlier.some((text) => text && quotes(words, text));
+}
+
+/** Whether some words hold a text, as it is or escaped as in JSON or XML. */
+function quotes(words: string, text: string): boolean {
+  return words.includes(text) || unescape(words).includes(text);
 }

@@ -6,7 +6,7 @@ import { agent, shop } from "../../tests/support/sweep_agent.ts";
 import { sweepFaults } from "../mod.ts";
 
 const SHARED = /the runs share one history.*inside setup or run$/s;
-const FRESH = /followUp: It began a new conversation/;
+const FRESH = /followUp: It began a new conversation.*"followUp clean"/s;
 const setup = () => ({ ...fakeModel(["It is 31 C"]), messages: [] });
 const user = (content) => ({ role: "user", content });
 const system = (content) => ({ role: "system", content });
@@ -132,4 +132,20 @@ Deno.test("a follow-up may carry its history in any form", async () => {
     return output_text;
   };
   await assertPasses({ run: turn, followUp: turn });
+});
+
+Deno.test("a follow-up may carry its history escaped, in one message", async () => {
+  const inXml = (it) => `<m>${it.replaceAll('"', "&quot;")}</m>`;
+  for (const format of [JSON.stringify, (all) => `<a>${all.map(inXml)}</a>`]) {
+    const turn = (question) => async (fetch, { subject: { messages } }) => {
+      const answer = await ask(fetch, format([...messages, question]));
+      messages.push(question, answer);
+      return answer;
+    };
+    await assertPasses({
+      setup: () => ({ ...fakeModel(['It is "hot":\n31 C']), messages: [] }),
+      run: turn("Madrid?"),
+      followUp: turn("And tomorrow?"),
+    });
+  }
 });

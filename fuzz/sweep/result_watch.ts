@@ -1,5 +1,5 @@
 import type { CaseRun } from "./judge.ts";
-import type { SweepOptions, SweepSubject } from "./options.ts";
+import type { SweepOptions, SweepRun, SweepSubject } from "./options.ts";
 import { needsCleanResult } from "./plan.ts";
 import { replyOf } from "./reply_of.ts";
 import type { SweepTrial } from "./trial.ts";
@@ -13,16 +13,17 @@ export class ResultWatch<Subject extends SweepSubject, Result> {
 
   constructor({ invariant, equals, followUp }: SweepOptions<Subject, Result>) {
     this.#hasOwnCheck = (invariant ?? equals ?? followUp) !== undefined;
-    this.invariant = invariant && ((subject, run) =>
-      invariant(
-        subject,
-        new Proxy(run, {
-          get: (target, name) => {
-            this.#isRead ||= name === "result";
-            return Reflect.get(target, name);
-          },
-        }),
-      ));
+    this.invariant = invariant &&
+      ((subject, run) => invariant(subject, this.#watched(run)));
+  }
+
+  #watched(run: SweepRun<Result>): SweepRun<Result> {
+    if (run.outcome === "rejected" || run.result !== undefined) return run;
+    return Object.defineProperty({ ...run }, "result", {
+      // To copy or log a run is not to judge its result.
+      enumerable: false,
+      get: () => void (this.#isRead = true),
+    });
   }
 
   /**

@@ -40,3 +40,12 @@ Deno.test("what a run with no result fails is still reported", async () => {
     "invariant 1:429",
   ]);
 });
+
+Deno.test("an invariant may copy a run, with or without a result", async () => {
+  for (const run of [silent.run, (fetch) => ask(fetch, "Madrid?")]) {
+    const log = [];
+    const invariant = (_, run) => void log.push(structuredClone(run));
+    await sweepFaults({ ...silent, run, invariant });
+    assert.deepEqual(log.map((it) => it.case?.id), [undefined, "1:429"]);
+  }
+});
