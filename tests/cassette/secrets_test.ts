@@ -651,3 +651,15 @@ Deno.test("a value of eight characters is a secret under a name that only sugges
     "token=[secret] secret=[secret] secret=a1b2c3d",
   );
 });
+
+Deno.test("a key is found by its shape after a backslash or any escape", async () => {
+  using file = scratch();
+  const leads = ["C:\\keys\\", "a\0", "a\b", "a\f", "a\\u003e", "a\\u0022"];
+  const cases = leads.flatMap((lead) =>
+    Object.keys(CARRIERS).map((carrier) => ({ lead, carrier }))
+  ).map(({ lead, carrier }, i) => (
+    { text: `${lead}sk-proj-${MIXED.slice(20)}${i}x end`, carrier }
+  ));
+  const stored = await store(file, cases);
+  assert.deepEqual(cases.filter((_, i) => stored[i].includes("sk-proj")), []);
+});
