@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { scheduler } from "node:timers/promises";
 import { verifyLeftovers } from "../internal/http/seal/seal.ts";
 import { readVariable } from "../internal/runtime/environment.ts";
 import { onJestEvent } from "./jest_events.ts";
@@ -30,7 +30,8 @@ export function checkAfterJestRun(): void {
     const hasCodeRun = test
       ? name === "test_done"
       : /^(?:run_start|hook_success|hook_failure)$/.test(name);
-    if (hasCodeRun) await setImmediate();
+    // Sinon's fake timers replace this module's `setImmediate`, but not this.
+    if (hasCodeRun) await scheduler.yield();
     if (name !== "run_finish") return;
     const { unhandledErrors, unhandledRejectionErrorByPromise: rejected } =
       state;
