@@ -27,10 +27,10 @@ const SHAPES = [
 
 // Base64, such as a signature or an image, holds any short prefix somewhere.
 // So a key must stand alone, although it may follow an escape such as `\n`.
-// It may follow the `/` of a path too, unless base64 could spell all of it, and
-// the backslash, unless its first letter would make that an escape.
+// It may follow the backslash of a path too, or the `/`, unless base64 could
+// spell all of it.
 const PATTERN = between(
-  "(?<=^|[^\\w+\\\\-]|\\\\(?:[bfnrt]|u[\\da-fA-F]{4}|(?![bfnrt]))|%[0-9A-F]{2})",
+  "(?<=^|[^\\w+-]|\\\\(?:[bfnrt]|u[\\da-fA-F]{4})|%[0-9A-F]{2})",
   "(?![\\w+-])",
 );
 // Every key lies in such a run, and little else does.

@@ -657,9 +657,12 @@ Deno.test("a key is found by its shape after a backslash or any escape", async (
   const leads = ["C:\\keys\\", "a\0", "a\b", "a\f", "a\\u003e", "a\\u0022"];
   const cases = leads.flatMap((lead) =>
     Object.keys(CARRIERS).map((carrier) => ({ lead, carrier }))
-  ).map(({ lead, carrier }, i) => (
-    { text: `${lead}sk-proj-${MIXED.slice(20)}${i}x end`, carrier }
-  ));
+  ).flatMap(({ lead, carrier }, i) =>
+    // After a backslash, the second begins like an escape.
+    ["sk-proj-", "nvapi-"].map((prefix) => (
+      { text: `${lead}${prefix}${MIXED.slice(20)}${i}x end`, carrier }
+    ))
+  );
   const stored = await store(file, cases);
-  assert.deepEqual(cases.filter((_, i) => stored[i].includes("sk-proj")), []);
+  assert.deepEqual(cases.filter((_, i) => /proj-|vapi-/.test(stored[i])), []);
 });
