@@ -1,9 +1,6 @@
 import { resolve } from "node:path";
 import { systemClock } from "../internal/runtime/clock.ts";
-import {
-  testCommand,
-  testFileCommand,
-} from "../internal/runtime/environment.ts";
+import { testFileCommand } from "../internal/runtime/environment.ts";
 import { CassetteError } from "./cassette_error.ts";
 import { expiredAt } from "./expiry.ts";
 import {
@@ -48,9 +45,7 @@ export async function planCassette(
     ].filter(Boolean).join(", ");
     // With `all`, a whole run would pay again for every other test's recording.
     const command = recordCommand ??
-      `REHEARSE_RECORD=${
-        file ? `all ${testFileCommand()}` : `once ${testCommand()}`
-      }`;
+      `REHEARSE_RECORD=${file ? "all" : "once"} ${testFileCommand()}`;
     return `${advice}: ${first && `${first}, then run `}${command}`;
   };
   let mode = asked === "once" ? (file ? "none" : "all") : asked;
