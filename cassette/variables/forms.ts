@@ -91,6 +91,11 @@ export function isFolder(text: string): boolean {
   return /^(?:\/|[a-z]:[\\/]|\\\\)/i.test(text);
 }
 
+/** A folder without the separator at its end, unless it is a root. */
+export function trimFolder(path: string): string {
+  return path.replace(/(?<=[^\\/:])[\\/]+$/, "");
+}
+
 /** Whether a text is a day of the calendar, such as `2026-01-31`. */
 export function isDay(text: string): boolean {
   return new Date(text).toJSON()?.slice(0, 10) === text;
@@ -111,7 +116,7 @@ export function isDistinct(kind: ValueKind, value: string): boolean {
 
 /** Every text that a value may appear as. The root folder has none. */
 export function spellingsOf(kind: ValueKind, value: string): Spelling[] {
-  if (/^(?:[a-z]:)?[\\/]$/i.test(value)) return [];
+  if (/^(?:[a-z]:)?[\\/]+$/i.test(value)) return [];
   const distinct = isDistinct(kind, value);
   const forms = kind === "date" ? DATES : ESCAPED.concat(
     kind === "folder" ? [...distinct ? DERIVED : [], ...PARTIAL] : [],
@@ -119,7 +124,7 @@ export function spellingsOf(kind: ValueKind, value: string): Spelling[] {
   const spellings = new Map<string, Spelling>();
   for (const form of forms) {
     const text = form(value);
-    if (spellings.get(text)?.forms.push(form)) continue;
+    if (text === "" || spellings.get(text)?.forms.push(form)) continue;
     const partial = PARTIAL.includes(form);
     const [before, after] = edgesOf(kind, distinct && !partial, form);
     // The look back comes second, so that the engine can search for the text.

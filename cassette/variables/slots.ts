@@ -10,6 +10,7 @@ import {
   MONTHS,
   type Spelling,
   spellingsOf,
+  trimFolder,
   type ValueKind,
 } from "./forms.ts";
 import type { Leaf } from "./leaves.ts";
@@ -58,8 +59,9 @@ const CALENDAR = new RegExp(
 );
 
 /** Prepares a value for being looked for. */
-export function toNoted(name: string, value: string): Noted {
-  const kind = kindOf(name, value);
+export function toNoted(name: string, text: string): Noted {
+  const kind = kindOf(name, text);
+  const value = kind === "folder" ? trimFolder(text) : text;
   const distinct = isDistinct(kind, value);
   return { name, value, kind, distinct, spellings: spellingsOf(kind, value) };
 }

@@ -1,7 +1,7 @@
 import { lookUp } from "../../internal/base/json.ts";
 import { isInProcess } from "../../internal/http/seal/own_server.ts";
 import { OWN_FOLDERS, realFolder } from "../../internal/runtime/own_folders.ts";
-import { isFolder, LOOPBACK } from "./forms.ts";
+import { isFolder, LOOPBACK, trimFolder } from "./forms.ts";
 import { type CassetteVariables, valuesOf } from "./variable.ts";
 
 const PORTS = new RegExp(`${LOOPBACK}(\\d{1,5})(?!\\d)`, "g");
@@ -67,7 +67,7 @@ export class Today {
   #spell(value: string): string[] {
     if (!isFolder(value)) return [value];
     if (!this.#spelt.has(value)) {
-      const folder = value.replace(/(?<=[^\\/:])[\\/]+$/, "");
+      const folder = trimFolder(value);
       this.#spelt.set(value, [folder, realFolder(folder)]);
     }
     return this.#spelt.get(value)!;

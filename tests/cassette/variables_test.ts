@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { openCassette, readCassette } from "@rehearse/kit/cassette";
@@ -54,6 +54,24 @@ Deno.test("a cassette notes the values that it has, and keeps its text", async (
   assert.deepEqual(requestBody.content, { system: "In /home/ann/shop/src" });
   using plain = await recorded(OLD, [{ system: "Hello" }, { say: "/tmp/a" }]);
   assert.doesNotMatch(plain.read(), /run_variables/);
+});
+
+Deno.test("a noted folder may be edited to end in a separator", async () => {
+  const ask = (folder) => ({ system: `In ${folder}/src` });
+  using tape = await recorded(OLD, [ask(OLD.WORKDIR), ask(OLD.WORKDIR)]);
+  const text = tape.read();
+  const note = (folder) =>
+    writeFileSync(tape.path, text.replace(/(?<=WORKDIR: ).*/, `"${folder}"`));
+  for (const end of ["/", "//"]) {
+    note(OLD.WORKDIR + end);
+    assert.deepEqual(await tape.play(NEW, ask(NEW.WORKDIR)), [
+      ask(NEW.WORKDIR),
+    ]);
+  }
+  for (const nameless of ["//", "/a:/", "C://"]) {
+    note(nameless);
+    assert.match(await tape.miss(NEW, ask(NEW.WORKDIR)), /Cannot replay/);
+  }
 });
 
 Deno.test("the working folder needs no option, under any of its names", async () => {
