@@ -1,5 +1,5 @@
 // The ways in which one value is written in traffic.
-import { escapeRegExp } from "../../internal/base/wildcard.ts";
+import type { Span } from "../../internal/base/spans.ts";
 
 /** Writes a value in one way. */
 export type Form = (value: string) => string;
@@ -10,8 +10,8 @@ export type ValueKind = "folder" | "date" | "port" | "text";
 /** One text that a recorded value may appear as. */
 export interface Spelling {
   text: string;
-  /** Finds it where it is not part of something longer. */
-  pattern: RegExp;
+  /** Where the text starts, tells whether it is not part of something longer. */
+  alone: RegExp;
   /** Every form that gives this text, the plainest first. */
   forms: Form[];
   /** Whether it is only a folder's last name, which is often a common word. */
@@ -82,6 +82,9 @@ const LETTER = "A-Za-z0-9\u00c0-\u024f";
 const NEW_WORD = (more: string) =>
   `(?<=^|[^${LETTER}${more}]|\\\\[nrt]|%[0-9A-F]{2}|\\[[\\d;]{0,16}m)`;
 
+/** Linux's limit. Longer text is no folder, and none above it is looked for. */
+const MAX_PATH = 4096;
+
 /** What comes before the port of a server on this machine. */
 export const LOOPBACK =
   "(?:localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?\\])(?::|%3A)";
@@ -105,7 +108,7 @@ export function isDay(text: string): boolean {
 export function kindOf(name: string, value: string): ValueKind {
   if (name === "DATE" && isDay(value)) return "date";
   if (name === "PORT") return "port";
-  return isFolder(value) ? "folder" : "text";
+  return isFolder(value) && value.length <= MAX_PATH ? "folder" : "text";
 }
 
 /** Whether a value would hardly be in a prompt by chance, as `/tmp` or a date may. */
@@ -127,17 +130,30 @@ export function spellingsOf(kind: ValueKind, value: string): Spelling[] {
     if (text === "" || spellings.get(text)?.forms.push(form)) continue;
     const partial = PARTIAL.includes(form);
     const [before, after] = edgesOf(kind, distinct && !partial, form);
-    // The look back comes second, so that the engine can search for the text.
-    const literal = escapeRegExp(text);
+    // The text itself may be too long for a regular expression.
+    const whole = `[^]{${text.length}}`;
     // In a sentence, `staging` is a word, whatever the folder is called.
     const inPath = partial && /^\p{L}+$/u.test(text)
-      ? `(?:(?<=[\\\\/]${literal})|(?=[\\\\/]))`
+      ? `(?:(?<=[\\\\/]${whole})|(?=[\\\\/]))`
       : "";
-    const source = `${literal}(?<=${before}${literal})${after}${inPath}`;
-    const pattern = new RegExp(source, "g");
-    spellings.set(text, { text, pattern, forms: [form], partial });
+    const alone = new RegExp(`(?<=${before})${whole}${after}${inPath}`, "y");
+    spellings.set(text, { text, alone, forms: [form], partial });
   }
   return [...spellings.values()];
+}
+
+/** Finds a spelling wherever it is not part of something longer. */
+export function findSpelling(
+  within: string,
+  { text, alone }: Spelling,
+): Span[] {
+  const spans: Span[] = [];
+  for (let at = 0; (at = within.indexOf(text, at)) >= 0;) {
+    alone.lastIndex = at;
+    if (alone.test(within)) spans.push({ start: at, end: at += text.length });
+    else at++;
+  }
+  return spans;
 }
 
 function edgesOf(

@@ -124,8 +124,9 @@ export class RunVariables {
     if (!differs && !this.#hasMoved()) return undefined;
     const bindings = this.#read();
     const noted = this.#notedValues();
+    // Only their starts, as a regular expression cannot be of any length.
     const texts = noted.flatMap(({ spellings }) => spellings)
-      .map(({ text }) => escapeRegExp(text));
+      .map(({ text }) => escapeRegExp(text.slice(0, 64)));
     const mentions = new RegExp(texts.join("|"));
     return (text) => {
       const found: (Omit<TextEdit, "value"> & Partial<TextEdit>)[] = bindings

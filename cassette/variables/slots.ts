@@ -1,8 +1,8 @@
 // Where the variables stand in a recorded text, and what may take their place.
-import { matchSpans } from "../../internal/base/spans.ts";
 import type { Slot } from "./align.ts";
 import {
   DAYS,
+  findSpelling,
   type Form,
   inUrl,
   isDistinct,
@@ -79,9 +79,8 @@ export function valueSlots(
   noted: Noted,
   today: (noted: Noted) => readonly string[],
 ): ValueSlot[] {
-  return noted.spellings.flatMap((spelling) => {
-    if (!text.includes(spelling.text)) return [];
-    return matchSpans(text, spelling.pattern).map(({ start, end }) => {
+  return noted.spellings.flatMap((spelling) =>
+    findSpelling(text, spelling).map(({ start, end }) => {
       const before = text.slice(Math.max(0, start - 64), start);
       const after = text.slice(end, end + 64);
       const [step] = /^(?:[\\/]+[\w.-]*\w)?/.exec(after)!;
@@ -104,8 +103,8 @@ export function valueSlots(
               .find(({ text }) => live.startsWith(text, at)) ?? []
           ),
       };
-    });
-  });
+    })
+  );
 }
 
 /** The places in a leaf at which a pattern lets the text differ. */

@@ -74,6 +74,16 @@ Deno.test("a noted folder may be edited to end in a separator", async () => {
   }
 });
 
+Deno.test("a value may be as long as a document", async () => {
+  for (const unit of ["é ", "/a"]) {
+    const [old, now] = ["x", "y"].map((end) => unit.repeat(20_000) + end);
+    using tape = await recorded({ DOC: old }, [{ read: old }, { said: old }]);
+    assert.deepEqual(await tape.play({ DOC: now }, { read: now }), [
+      { said: now },
+    ]);
+  }
+});
+
 Deno.test("the working folder needs no option, under any of its names", async () => {
   using file = scratch();
   const [first, second, link] = ["a", "b", "link"].map((n) =>
