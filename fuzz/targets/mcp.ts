@@ -20,7 +20,12 @@ import { asObject } from "../../internal/base/json.ts";
 import { parseYaml } from "../../internal/base/yaml/parse_yaml.ts";
 import * as corpus from "./corpus/mcp.ts";
 import { documents, texts } from "./engine/mutants.ts";
-import { assertNoCrashIn, roundTrips, settle } from "./engine/properties.ts";
+import {
+  assertNoCrashIn,
+  framesOf,
+  roundTrips,
+  settle,
+} from "./engine/properties.ts";
 import { asJson, asJsonLines, asYaml } from "./engine/renders.ts";
 import { type Target, target } from "./engine/target.ts";
 
@@ -36,7 +41,7 @@ async function serve(session: string, script: McpScript): Promise<string[]> {
   const said: string[] = [];
   const client = { send: (frame: string) => said.push(frame), close() {} };
   const peer = rawServer(server)(client, "stdio");
-  for (const frame of session.split("\n")) {
+  for (const frame of framesOf(session)) {
     if (senderOf(frame) === "server") continue;
     peer.send(frame);
     await settle();
@@ -64,7 +69,7 @@ export const MCP: Target[] = [
     inputs: SESSIONS,
     async parse(session) {
       const validator = await mcpValidator();
-      const violations = session.split("\n").flatMap((frame) => {
+      const violations = framesOf(session).flatMap((frame) => {
         readFrame(frame);
         return validator.check(senderOf(frame), frame);
       });

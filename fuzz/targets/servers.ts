@@ -21,7 +21,7 @@ import {
   mutants,
 } from "./engine/mutants.ts";
 import { graftsOf } from "./engine/mutate_tree.ts";
-import { assertNoCrashIn, settle } from "./engine/properties.ts";
+import { assertNoCrashIn, framesOf, settle } from "./engine/properties.ts";
 import { asJson, asJsonLines } from "./engine/renders.ts";
 import { type Target, target } from "./engine/target.ts";
 
@@ -99,7 +99,7 @@ export const SERVERS: Target[] = [
         toText((await events.read()).value!),
       )!;
       const statuses: number[] = [];
-      for (const frame of session.split("\n")) {
+      for (const frame of framesOf(session)) {
         const response = await endpoint.answer(toRequest("POST", path, frame));
         statuses.push(response.status);
         await cancelBody(response);

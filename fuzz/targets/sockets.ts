@@ -4,7 +4,7 @@ import { OpenModel } from "../../fakes/model.ts";
 import { isObject, tryParseJson } from "../../internal/base/json.ts";
 import { SOCKET_SESSIONS } from "./corpus/sockets.ts";
 import { documents } from "./engine/mutants.ts";
-import { assertNoCrashIn, settle } from "./engine/properties.ts";
+import { assertNoCrashIn, framesOf, settle } from "./engine/properties.ts";
 import { asJsonLines } from "./engine/renders.ts";
 import { type Target, target } from "./engine/target.ts";
 
@@ -22,7 +22,7 @@ async function converse(
   const said: string[] = [];
   socket.addEventListener("message", ({ data }) => said.push(data));
   await new Promise((resolve) => socket.onopen = resolve);
-  for (const event of session.trimEnd().split("\n")) {
+  for (const event of framesOf(session.trimEnd())) {
     socket.send(event);
     await settle();
   }

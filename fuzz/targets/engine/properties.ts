@@ -51,6 +51,11 @@ export async function settle(): Promise<void> {
   for (let i = 0; i < 30; i++) await undefined;
 }
 
+/** A session's first frames. Patience is for one input, so it may not hold thousands. */
+export function framesOf(session: string): string[] {
+  return session.split("\n", 100);
+}
+
 /** As `deepEqual`, which is slow to say yes. */
 export function assertSame(actual: unknown, expected: unknown): void {
   if (!isDeepStrictEqual(actual, expected)) assert.deepEqual(actual, expected);
