@@ -15,12 +15,20 @@ interface Spelling {
   reach: Reach;
 }
 
+/**
+ * The start of a secret that would complete a stray `%` or `\` before it. That
+ * hides only one which has characters to escape, as others are found as they are.
+ */
+const HEAD = /^(?:u?[\da-fA-F]{1,4}|[nrt])(?=.*[^\w.~-])/s;
+
 /** Secrets whose values are known, to be found wherever they are echoed. */
 export class KnownSecrets {
   readonly #added = new Set<string>();
   readonly #index = new WordIndex<Spelling>();
   /** Too short for the index. Only a user names such a secret. */
   readonly #tiny = new Map<string, Spelling>();
+  /** What follows each {@linkcode HEAD}. */
+  readonly #tails = new WordIndex<{ kind: string; head: string }>();
 
   get size(): number {
     return this.#added.size;
@@ -42,6 +50,10 @@ export class KnownSecrets {
     this.#added.add(secret);
     const plain = { kind, reach };
     for (const form of plainForms(secret)) this.#set(form, plain);
+    const [head] = HEAD.exec(secret) ?? [];
+    if (head && reach === "anywhere" && secret.length >= UNIQUE) {
+      this.#tails.set(secret.slice(head.length), { kind, head });
+    }
     const bytes = Buffer.from(secret);
     const encoded: Spelling = { kind, reach: "anywhere" };
     for (const form of encodedForms(secret, bytes)) this.#set(form, encoded);
@@ -57,7 +69,21 @@ export class KnownSecrets {
   /** Finds each secret: plain, escaped in any mixture of ways, or encoded. */
   find(text: string): Found[] {
     if (this.#added.size === 0) return [];
-    return findInLayers(text, ALL_ESCAPES, (layer) => this.#findPlain(layer));
+    return findInLayers(text, ALL_ESCAPES, (layer) => this.#findPlain(layer))
+      .concat(this.#findByTails(text));
+  }
+
+  #findByTails(text: string): Found[] {
+    if (this.#tails.values.size === 0 || !/[%\\]/.test(text)) return [];
+    const find = (layer: string) =>
+      this.#tails.findIn(layer).map(([start, { length }, tail]) => (
+        { start, end: start + length, ...tail }
+      ));
+    return findInLayers(text, ALL_ESCAPES, find)
+      .filter(({ start, head }) => text.endsWith(head, start))
+      .map(({ start, end, kind, head }) => (
+        { start: start - head.length, end, kind }
+      ));
   }
 
   #set(form: string, spelling: Spelling): void {

@@ -666,3 +666,20 @@ Deno.test("a key is found by its shape after a backslash or any escape", async (
   const stored = await store(file, cases);
   assert.deepEqual(cases.filter((_, i) => /proj-|vapi-/.test(stored[i])), []);
 });
+
+Deno.test("an escaped secret is found although a stray escape takes its start", async () => {
+  using file = scratch();
+  const tail = "KgsDS9rF7+/4faQ";
+  const starts = { "%0": "b", "100%": "4f", "\\": "n", "\\u": "00e9" };
+  const cases = Object.entries(starts).map(([stray, start]) => ({
+    text: `${stray}${encodeURIComponent(start + tail + start)}`,
+    carrier: Object.keys(CARRIERS)[0],
+  }));
+  const secrets = Object.values(starts).map((start) => start + tail + start);
+  const other = { ...cases[0], text: `%41 z${tail}b` };
+  const stored = await store(file, [other, ...cases], { redact: { secrets } });
+  assert.deepEqual(stored.map((it) => it.includes("KgsDS9")), [
+    true,
+    ...cases.map(() => false),
+  ]);
+});
