@@ -1,5 +1,6 @@
 import {
   type Data,
+  isContainer,
   Numeral,
   parseExact,
 } from "../../internal/base/exact_json.ts";
@@ -19,7 +20,7 @@ export function canonicalJson(
   ids: MadeUpIds,
   idPaths: PathPatterns,
 ): string {
-  if (Array.isArray(data) || data instanceof Map) {
+  if (isContainer(data)) {
     return sortedJson<Data>(data, (item, key) => {
       const inside = ignored.enter(key);
       if (inside.matched) return undefined;

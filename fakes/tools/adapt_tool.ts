@@ -1,7 +1,7 @@
 // deno-lint-ignore-file no-explicit-any -- Tools are known by their shape alone.
-import { tryParseJson } from "../../internal/base/json.ts";
+import { textOrJson, tryParseJson } from "../../internal/base/json.ts";
 import { invalidInput } from "./input_schema.ts";
-import { AGENTS_FAILURE, resultText, type ToolRun } from "./tool_run.ts";
+import { AGENTS_FAILURE, type ToolRun } from "./tool_run.ts";
 
 /** One call, as a model would make it. */
 export interface Invocation {
@@ -33,7 +33,7 @@ export function adapterFor(tool: any): Adapter | undefined {
 }
 
 function returned(result: unknown, sent = result): Ending {
-  return { outcome: "returned", result, text: resultText(sent) };
+  return { outcome: "returned", result, text: textOrJson(sent) };
 }
 
 const runFunction: Adapter = async (tool, call) => {
@@ -91,7 +91,7 @@ const runLangChain: Adapter = async (tool, call) => {
   }
   // A tool may return a graph's Command in place of a message.
   if (message?.tool_call_id === undefined) return returned(message);
-  const text = resultText(message.content);
+  const text = textOrJson(message.content);
   if (message.status === "error") {
     return { outcome: "threw", error: new Error(text), text };
   }

@@ -1,11 +1,15 @@
 // deno-lint-ignore-file no-explicit-any -- It stands for the frameworks' own classes.
-import { asObject, tryParseJson } from "../../internal/base/json.ts";
+import {
+  asObject,
+  textOrJson,
+  tryParseJson,
+} from "../../internal/base/json.ts";
 import type {
   SchemaResult,
   StandardSchema,
   ToolParameters,
 } from "./input_schema.ts";
-import { AGENTS_FAILURE, resultText, type ToolContext } from "./tool_run.ts";
+import { AGENTS_FAILURE, type ToolContext } from "./tool_run.ts";
 
 /**
  * What the AI SDK, LangChain and OpenAI Agents each look for in a tool. These
@@ -146,7 +150,7 @@ async function langChainCall(
 ): Promise<unknown> {
   const signal = config?.signal;
   if (asObject(input).type !== "tool_call") return run(input, { signal });
-  const content = resultText(await run(input.args, { id: input.id, signal }));
+  const content = textOrJson(await run(input.args, { id: input.id, signal }));
   // A graph's tool node makes a real ToolMessage of text. Elsewhere, LangChain
   // takes this form wherever it takes a message.
   return config?.toolCallId === undefined

@@ -38,11 +38,6 @@ export interface ToolContext {
   signal?: AbortSignal;
 }
 
-/** A result as the text that a model is sent. */
-export function resultText(result: unknown): string {
-  return typeof result === "string" ? result : JSON.stringify(result) ?? "";
-}
-
 /** What OpenAI Agents tells the model, by default, when a tool throws. */
 export const AGENTS_FAILURE =
   "An error occurred while running the tool. Please try again.";

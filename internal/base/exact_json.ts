@@ -22,6 +22,11 @@ export type Data =
   | Data[]
   | Map<string, Data>;
 
+/** Whether data is a list or a map. */
+export function isContainer(data: unknown): data is Data[] | Map<string, Data> {
+  return data instanceof Map || Array.isArray(data);
+}
+
 /** The syntax of a JSON number. */
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 

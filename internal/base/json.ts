@@ -49,6 +49,11 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
+/** A string as it is, and any other value as its JSON, if it has any. */
+export function textOrJson(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value) ?? "";
+}
+
 /** Reads a table by a key from outside, for which `constructor` is no entry. */
 export function lookUp<T>(
   table: Readonly<Record<string, T>>,

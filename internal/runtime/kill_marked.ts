@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import process from "node:process";
+import { quietly } from "../base/quietly.ts";
 
 /** Covers the coarseness of the kernel's timestamps. */
 const SLACK_MS = 1000;
@@ -15,19 +16,11 @@ const SLACK_MS = 1000;
 export function killMarked(mark: string, sinceMs: number): void {
   for (const pid of quietly(() => fs.readdirSync("/proc")) ?? []) {
     if (!/^\d+$/.test(pid)) continue;
+    // A process may end at any moment, or be another user's.
     quietly(() => {
       if (fs.statSync(`/proc/${pid}`).mtimeMs < sinceMs - SLACK_MS) return;
       if (!fs.readFileSync(`/proc/${pid}/environ`).includes(mark)) return;
       process.kill(Number(pid), "SIGKILL");
     });
-  }
-}
-
-/** A process may end at any moment, or be another user's. */
-function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { quietly } from "../base/quietly.ts";
 import { readVariable } from "./environment.ts";
 import { isPermitted } from "./permission.ts";
 
@@ -8,7 +9,8 @@ const first = (...names: string[]) =>
 /** The names of this process's working, home and temporary folder, as far as it may know. */
 export const OWN_FOLDERS: Readonly<Record<string, () => string[]>> = {
   WORKDIR() {
-    const real = attempt(() => globalThis.process.cwd()) ?? "";
+    // The folder may have been removed.
+    const real = quietly(() => globalThis.process.cwd()) ?? "";
     // A shell keeps the name by which it came, links and all.
     const named = first("PWD");
     const isLink = named && named !== real && realFolder(named) === real;
@@ -21,15 +23,6 @@ export const OWN_FOLDERS: Readonly<Record<string, () => string[]>> = {
 /** A path with its links followed, or as it is if that cannot be done. */
 export function realFolder(path: string): string {
   const real = isPermitted({ name: "read", path }) &&
-    attempt(() => fs.realpathSync(path));
+    quietly(() => fs.realpathSync(path));
   return real || path;
-}
-
-/** A folder may have been removed. */
-function attempt(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 import { checkOptions, oneOf } from "../../internal/base/check.ts";
+import { textOrJson } from "../../internal/base/json.ts";
 import { type McpRevision, REVISION_NAMES } from "../rpc/revisions.ts";
 import type { McpSide } from "./inventory.ts";
 import type { McpViolation } from "./violation.ts";
@@ -43,10 +44,6 @@ export async function mcpValidator(
   const { Checker } = await import("./checker.ts");
   const checker = new Checker(options.revision);
   return {
-    check: (from, frame) =>
-      checker.checkFrame(
-        from,
-        typeof frame === "string" ? frame : JSON.stringify(frame),
-      ),
+    check: (from, frame) => checker.checkFrame(from, textOrJson(frame)),
   };
 }

@@ -4,6 +4,7 @@ import {
   asString,
   type Json,
   type JsonObject,
+  textOrJson,
 } from "../../internal/base/json.ts";
 import type { MediaPart, NativeToolPart, Part } from "../conversation.ts";
 import { mediaFromUrl } from "../turns.ts";
@@ -47,21 +48,17 @@ export function decodeParts(
       parts.push(natives.get(id)!);
     } else if (item.type === "tool-call") {
       const input = side === "reply"
-        ? asText(item.input ?? "")
+        ? textOrJson(item.input ?? "")
         : JSON.stringify(item.input ?? {});
       parts.push({ type: "toolCall", id, name, arguments: input, ...signed });
     } else if (item.type === "tool-result" && natives.has(id)) {
-      natives.get(id)!.output = asText(item.result ?? item.output ?? "");
+      natives.get(id)!.output = textOrJson(item.result ?? item.output ?? "");
     } else if (item.type === "tool-result") {
       const output = decodeOutput(asObject(item.output), `${at.path}.output`);
       parts.push({ type: "toolResult", id, name, ...output, ...at });
     } else parts.push({ type: "opaque", value, ...at });
   });
   return parts;
-}
-
-function asText(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 function decodeOutput(
@@ -71,7 +68,7 @@ function decodeOutput(
   if (type !== "content") {
     const failed = /^(?:error|execution)-/.test(asString(type) ?? "");
     return {
-      text: asText(value ?? reason ?? ""),
+      text: textOrJson(value ?? reason ?? ""),
       ...failed && { isError: true },
     };
   }

@@ -5,6 +5,7 @@ import {
   asObject,
   type Json,
   type JsonObject,
+  textOrJson,
 } from "../../internal/base/json.ts";
 import { countTokens, embedText } from "../tokens.ts";
 
@@ -38,15 +39,11 @@ function toSigns(vector: number[]): number[] {
 export function embedInputs(body: JsonObject): string[] {
   const mixed = asArray(body.inputs).map((input) =>
     asArray(asObject(input).content).map((part) =>
-      asText(asObject(part).text ?? part)
+      textOrJson(asObject(part).text ?? part)
     ).join("\n")
   );
   return [...asArray(body.texts), ...asArray(body.images), ...mixed]
-    .map(asText);
-}
-
-function asText(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+    .map(textOrJson);
 }
 
 /** The answer to an embedding request. */

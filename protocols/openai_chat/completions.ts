@@ -6,6 +6,7 @@ import {
   asObject,
   type Json,
   type JsonObject,
+  textOrJson,
 } from "../../internal/base/json.ts";
 import { oncePer } from "../../internal/base/once_per.ts";
 import type { Call } from "../call.ts";
@@ -117,8 +118,7 @@ export function withCompletions(chat: ChatCodec): ChatCodec {
 function promptsOf({ body }: Call): string[] {
   const { prompt = "" } = asObject(body);
   const several = asArray(prompt).some((one) => typeof one !== "number");
-  return (several ? asArray(prompt) : [prompt])
-    .map((one) => typeof one === "string" ? one : JSON.stringify(one));
+  return (several ? asArray(prompt) : [prompt]).map(textOrJson);
 }
 
 /** The same text for each of the `n` choices of each prompt. */

@@ -1,5 +1,5 @@
 import { decodeBytes, toText } from "../../../internal/base/bytes.ts";
-import type { Data } from "../../../internal/base/exact_json.ts";
+import { type Data, isContainer } from "../../../internal/base/exact_json.ts";
 import { percentDecode } from "../../../protocols/route.ts";
 import { wildcard } from "../../../internal/base/wildcard.ts";
 import type { Keys } from "../../../internal/base/yaml/locate.ts";
@@ -194,7 +194,7 @@ class Scan {
       await this.#body({ type: "text", text: value }, keys);
     } else if (value instanceof Uint8Array) {
       await this.#body(toBody(new Uint8Array(value)), keys);
-    } else if (value instanceof Map || Array.isArray(value)) {
+    } else if (isContainer(value)) {
       for (const [key, item] of value.entries()) {
         if (name === "headers" && isSensitiveHeader(String(key))) {
           this.#sensitive([...keys, key]);

@@ -1,4 +1,4 @@
-import type { Data } from "../../../internal/base/exact_json.ts";
+import { isContainer } from "../../../internal/base/exact_json.ts";
 import type { Field } from "../../../internal/base/field.ts";
 import type { Keys } from "../../../internal/base/yaml/locate.ts";
 
@@ -12,7 +12,7 @@ export function ignoredIn(interaction: Field): Keys[] {
 function* inMessage(message: Field): Iterable<Keys> {
   const headers = message.get("headers").optional((field) => field.map());
   for (const [name, value] of headers ?? []) {
-    if ([value].flat().some(isNested)) yield ["headers", name];
+    if ([value].flat().some(isContainer)) yield ["headers", name];
   }
   const body = message.get("body");
   if (!body.present || body.value === "") return;
@@ -23,8 +23,4 @@ function* inMessage(message: Field): Iterable<Keys> {
     body.value instanceof Map && body.value.size === 2 &&
     body.get("type").value === "none" && body.get("content").present
   ) yield ["body", "content"];
-}
-
-function isNested(value: Data): boolean {
-  return value instanceof Map || Array.isArray(value);
 }

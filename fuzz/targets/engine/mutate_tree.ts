@@ -1,5 +1,6 @@
 import {
   type Data,
+  isContainer,
   Numeral,
   toData,
 } from "../../../internal/base/exact_json.ts";
@@ -39,9 +40,7 @@ export function mutateTree(
   grafts: Grafts,
   shape: Shape = {},
 ): Data {
-  const children = data instanceof Map || Array.isArray(data)
-    ? [...data.entries()]
-    : [];
+  const children = isContainer(data) ? [...data.entries()] : [];
   if (children.length === 0 || dice.oneIn(5)) {
     return editNode(data, dice, grafts, shape);
   }
@@ -54,10 +53,6 @@ export function mutateTree(
   const fields = new Map(data as Map<string, Data>);
   const inner = fieldsOf(shape, fields)[key] ?? shape.values;
   return fields.set(`${key}`, mutateTree(child, dice, grafts, inner));
-}
-
-function isContainer(data: Data): boolean {
-  return data instanceof Map || Array.isArray(data);
 }
 
 function editNode(data: Data, dice: Dice, grafts: Grafts, shape: Shape): Data {

@@ -18,7 +18,13 @@ import {
   YAMLException,
 } from "js-yaml";
 import { toText } from "../bytes.ts";
-import { type Data, exactNumber, JSON_NUMBER, Numeral } from "../exact_json.ts";
+import {
+  type Data,
+  exactNumber,
+  isContainer,
+  JSON_NUMBER,
+  Numeral,
+} from "../exact_json.ts";
 import { MAX_DEPTH } from "../json.ts";
 import { printable } from "../printable.ts";
 import { allowClosingBrackets } from "./closing_brackets.ts";
@@ -72,7 +78,7 @@ type Pairs = Map<string, unknown>;
 const MAPPING = {
   create: (): Pairs => new Map(),
   addPair(map: Pairs, key: unknown, value: unknown): string {
-    if (key instanceof Map || Array.isArray(key)) return "a key must be text";
+    if (isContainer(key)) return "a key must be text";
     map.set(keyText(key), value);
     return "";
   },

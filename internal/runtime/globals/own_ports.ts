@@ -1,3 +1,4 @@
+import { quietly } from "../../base/quietly.ts";
 import { patch, type Undo, undoAll } from "./patch.ts";
 import { realGlobal } from "./real_global.ts";
 
@@ -43,17 +44,10 @@ export function listensOn(port: number): boolean {
 /** Linux knows of native and unreferenced servers too. */
 function holdsLinuxPort(port: number): boolean {
   const fs = realGlobal().process.getBuiltinModule("node:fs");
-  const attempt = <T>(read: () => T): T[] => {
-    try {
-      return [read()];
-    } catch {
-      // Another system, no permission, or a descriptor that has just closed.
-      return [];
-    }
-  };
+  // Reads fail on another system, without permission, or as a descriptor closes.
   const sockets = ["tcp", "tcp6"]
     .flatMap((table) =>
-      attempt(() => fs.readFileSync(`/proc/net/${table}`, "utf8"))
+      quietly(() => fs.readFileSync(`/proc/net/${table}`, "utf8")) ?? []
     )
     .flatMap((text) => text.split("\n").map((line) => line.trim().split(/ +/)))
     .filter(([, address, , state]) =>
@@ -61,6 +55,8 @@ function holdsLinuxPort(port: number): boolean {
     )
     .map((fields) => `socket:[${fields[9]}]`);
   return sockets.length > 0 && fs.readdirSync("/proc/self/fd")
-    .flatMap((fd) => attempt(() => fs.readlinkSync(`/proc/self/fd/${fd}`)))
+    .flatMap((fd) =>
+      quietly(() => fs.readlinkSync(`/proc/self/fd/${fd}`)) ?? []
+    )
     .some((link) => sockets.includes(link));
 }

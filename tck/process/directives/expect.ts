@@ -1,3 +1,4 @@
+import { quietly } from "../../../internal/base/quietly.ts";
 import type { CheckVerdict } from "../checks/check.ts";
 import { SOURCES, SUBJECTS } from "../checks/subjects.ts";
 import { readPattern } from "../checks/text.ts";
@@ -34,7 +35,8 @@ export function readExpectation(wanted: boolean): Directive {
         if (wanted) {
           await run.settle(() => {
             const live = isLive?.(run);
-            verdict = attempt(() => judge(run));
+            // What cannot be read yet, such as half of a file, may be soon.
+            verdict = quietly(() => judge(run));
             return verdict?.holds || verdict?.final || !live;
           }, patient);
         } else if (lasts) {
@@ -44,15 +46,6 @@ export function readExpectation(wanted: boolean): Directive {
       },
     };
   };
-}
-
-/** What cannot be read yet, such as half of a file, may be readable soon. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 /** `capture=VARIABLE:SOURCE[:matches=PATTERN]`. */
@@ -73,7 +66,7 @@ export function readCapture(entry: Entry, plan: Plan): Action {
     defines: variable,
     async run(run) {
       await run.settle(() =>
-        !source.isLive?.(run) || Boolean(attempt(() => find(run)))
+        !source.isLive?.(run) || Boolean(quietly(() => find(run)))
       );
       // An empty value would make every later `contains` hold.
       const value = find(run) ||
