@@ -20,6 +20,15 @@ export function mainFile(): string {
   return process.argv[1];
 }
 
+/** The command that starts this program again, with these permissions on Deno. */
+export function ownCommand(...permissions: string[]): string[] {
+  const { deno, bun } = process.versions;
+  const runtime = deno
+    ? ["deno", "run", ...permissions]
+    : [bun ? "bun" : "node"];
+  return [...runtime, mainFile()];
+}
+
 /** Runs `main` on this process's arguments, and exits with its result. */
 export function runProgram(main: (args: string[]) => Promise<number>): void {
   // The exit code if the event loop empties before `main` has returned.

@@ -1,13 +1,6 @@
-import { asObject, type JsonObject } from "../../internal/base/json.ts";
+import { asObject } from "../../internal/base/json.ts";
+import type { Project } from "./read_project.ts";
 import { RUNNER_NAMES, type RunnerName, RUNNERS } from "./runners.ts";
-
-/** What a project's top folder says of it. */
-export interface ProjectTop {
-  /** The names of its files. */
-  names: string[];
-  /** Its `package.json`, or an empty object. */
-  manifest: JsonObject;
-}
 
 const CHOOSE = `Choose with --runner: ${RUNNER_NAMES.join(", ")}`;
 
@@ -17,9 +10,10 @@ const CHOOSE = `Choose with --runner: ${RUNNER_NAMES.join(", ")}`;
  *
  * @throws {Error} If that cannot be told.
  */
-export function findRunner({ names, manifest }: ProjectTop): RunnerName {
-  const script = String(asObject(manifest.scripts).test);
-  const called = RUNNER_NAMES.find((name) => RUNNERS[name].script.test(script));
+export function findRunner({ names, manifest, scripts }: Project): RunnerName {
+  const [called] = scripts.flatMap((script) =>
+    RUNNER_NAMES.filter((name) => RUNNERS[name].script.test(script))
+  );
   if (called) return called;
   const depends = (name: string) =>
     [manifest.dependencies, manifest.devDependencies].some((list) =>

@@ -1,12 +1,14 @@
-import { dirname, join, posix, relative, sep } from "node:path";
-import { asObject } from "../../internal/base/json.ts";
+import { dirname, join, posix, relative } from "node:path";
+import { quoteForShell } from "../../internal/base/printable.ts";
 import { appendLine } from "../../internal/runtime/append_line.ts";
-import { readDataFile } from "../../internal/runtime/data_file.ts";
-import { listFiles } from "../../internal/runtime/list_files.ts";
+import { ownCommand } from "../../internal/runtime/process.ts";
 import { fileVersion, readText } from "../../internal/runtime/read_text.ts";
 import { replaceFile } from "../../internal/runtime/replace_file.ts";
 import { findRunner } from "./find_runner.ts";
+import { placeExample } from "./place_example.ts";
+import { readProject } from "./read_project.ts";
 import { type RunnerName, RUNNERS } from "./runners.ts";
+import { withoutComments } from "./without_comments.ts";
 import { writeExample } from "./write_example.ts";
 
 /** What {@linkcode initProject} did. Paths are relative to the project. */
@@ -20,9 +22,6 @@ export interface InitReport {
   next: string[];
 }
 
-const TEST_FILE = /[._](test|spec)\.[cm]?[jt]s(?=x?$)/;
-/** Build output, and tests that another runner takes. */
-const ELSEWHERE = /(^|\/)(dist|build|out|coverage|vendor|e2e)\//;
 const ATTRIBUTE = "**/cassettes/**/*.yaml diff=rehearse";
 
 /** Sets a project up for its runner, and overwrites nothing. */
@@ -34,15 +33,10 @@ export async function initProject(
     throw new Error(`Cannot set up "${folder}": there is no such folder`);
   }
   const at = (path: string) => join(folder, path);
-  const paths = listFiles(folder).map((path) =>
-    relative(folder, path).split(sep).join("/")
-  );
-  const names = paths.filter((path) => !path.includes("/"));
-  const manifest = asObject(
-    names.includes("package.json") && readDataFile(at("package.json")).value,
-  );
-  const runner = chosen ?? findRunner({ names, manifest });
-  const { setUp, config, command } = RUNNERS[runner];
+  const project = readProject(folder);
+  const { paths, names, manifest, scripts } = project;
+  const runner = chosen ?? findRunner(project);
+  const { setUp, config, flag, command } = RUNNERS[runner];
   const report: InitReport = { runner, written: [], kept: [], next: [] };
   const create = async ({ path, text }: { path: string; text: string }) => {
     const isNew = await replaceFile(at(path), [text], undefined);
@@ -53,21 +47,25 @@ export async function initProject(
     ? "package.json"
     : names.find((name) => config?.names.test(name));
   const loadsSetUp = config !== undefined &&
-    (!configured ||
-      readText(at(configured), "file")!.text.includes(setUp.path));
+    (!configured || lists(at(configured), config.list, setUp.path));
   await create(setUp);
   if (config && !configured) await create(config);
   if (config && !loadsSetUp) {
-    const addition = configured!.endsWith(".json")
-      ? config.addition.replace(/^\w+/, '"$&"')
-      : config.addition;
-    const under = configured === "package.json" ? ` under "${runner}"` : "";
+    const section = configured === "package.json"
+      ? `"${runner}"`
+      : config.section;
+    const under = section ? ` under ${section}` : "";
     report.next.push(
-      `To seal every test, add ${addition}${under} in ${configured}`,
+      `To seal every test, add "./${setUp.path}" to the list "${config.list}"${under} in ${configured}`,
+    );
+  }
+  if (flag && !scripts.some((script) => script.includes(setUp.path))) {
+    report.next.push(
+      `To seal every test, give your test command the flag ${flag} ./${setUp.path}`,
     );
   }
 
-  const { path, commonJs } = placeExample(runner, paths, at);
+  const { path, commonJs } = placeExample(runner, folder, paths);
   const from = posix.relative(posix.dirname(path), setUp.path);
   const imported = dirname(from) === "." ? `./${from}` : from;
   const style = { commonJs, setUp: loadsSetUp ? undefined : imported };
@@ -80,35 +78,25 @@ export async function initProject(
     appendLine(at(".gitattributes"), lineBreak + ATTRIBUTE);
     report.written.push(".gitattributes");
   }
-  const cli = runner === "deno" ? "rehearse" : "npx rehearse";
+
+  const cd = relative(".", folder) && `cd ${quoteForShell(folder)} && `;
+  const loading = flag ? ` ${flag} ./${setUp.path}` : "";
+  // By its path. Git runs it in the repository's top folder, where the kit may
+  // not be installed, and `npx rehearse` would then fetch an unrelated package.
+  const textconv = [...ownCommand("--allow-read"), "diff", "--textconv", "--"]
+    .map(quoteForShell).join(" ");
   report.next.push(
-    `Run the example: ${command} ${path}`,
-    `To see cassettes as conversations in git: git config diff.rehearse.textconv "${cli} diff --textconv --"`,
+    `Run the example: ${cd}${command}${loading} ${quoteForShell(path)}`,
+    `To see cassettes as conversations in git: git config diff.rehearse.textconv ${
+      quoteForShell(textconv)
+    }`,
   );
   return report;
 }
 
-/** Beside a test of the project's and named like it, so that the runner finds it. */
-function placeExample(
-  runner: RunnerName,
-  paths: string[],
-  at: (path: string) => string,
-): { path: string; commonJs: boolean } {
-  const tests = paths.filter((p) => TEST_FILE.test(p) && !ELSEWHERE.test(p));
-  const other = tests.find((path) => /(^|\/)rehearse[._]/.test(path)) ??
-    tests[0];
-  if (other === undefined) {
-    const ending = { deno: "_test.ts", jest: ".test.cjs" }[runner as string];
-    const path = `rehearse${ending ?? ".test.mjs"}`;
-    return { path, commonJs: runner === "jest" };
-  }
-  const commonJs = !/ts.?$/.test(other) &&
-    !/^import\b/m.test(readText(at(other), "test")!.text);
-  let [ending] = TEST_FILE.exec(other)!;
-  // Only Jest's set-up can be required.
-  if (commonJs && runner !== "jest") ending = ending.replace(/c?js$/, "mjs");
-  return {
-    path: posix.join(posix.dirname(other), `rehearse${ending}`),
-    commonJs: commonJs && runner === "jest",
-  };
+/** Whether a configuration has a file under a key, alone or in a list. */
+function lists(config: string, key: string, file: string): boolean {
+  const text = withoutComments(readText(config, "file")!.text);
+  const values = new RegExp(`\\b${key}["']?\\s*[:=]\\s*(\\[[^\\]]*|.*)`, "g");
+  return [...text.matchAll(values)].some(([, value]) => value.includes(file));
 }

@@ -20,9 +20,13 @@ export interface RunnerSetUp {
     names: RegExp;
     path: string;
     text: string;
-    /** What to add to a configuration that exists. */
-    addition: string;
+    /** The key of the list of such files. */
+    list: string;
+    /** Where that key goes, if not at the top. */
+    section?: string;
   };
+  /** The flag that loads it, for a runner that has no such configuration. */
+  flag?: string;
 }
 
 const MODULE = "rehearse.setup.mjs";
@@ -59,7 +63,8 @@ export const RUNNERS: Record<RunnerName, RunnerSetUp> = {
       names: /^vite(st)?\.config\./,
       path: "vitest.config.mjs",
       text: `export default { test: { setupFiles: ["./${MODULE}"] } };\n`,
-      addition: `setupFiles: ["./${MODULE}"] under "test"`,
+      list: "setupFiles",
+      section: '"test"',
     },
   },
   jest: {
@@ -74,7 +79,7 @@ export const RUNNERS: Record<RunnerName, RunnerSetUp> = {
       names: /^jest\.config\./,
       path: "jest.config.cjs",
       text: `module.exports = { setupFilesAfterEnv: ["./${SCRIPT}"] };\n`,
-      addition: `setupFilesAfterEnv: ["./${SCRIPT}"]`,
+      list: "setupFilesAfterEnv",
     },
   },
   bun: {
@@ -86,12 +91,14 @@ export const RUNNERS: Record<RunnerName, RunnerSetUp> = {
       names: /^bunfig\.toml$/,
       path: "bunfig.toml",
       text: `[test]\npreload = ["./${MODULE}"]\n`,
-      addition: `preload = ["./${MODULE}"] under [test]`,
+      list: "preload",
+      section: "[test]",
     },
   },
   node: {
     script: /\s--test\b/,
     command: "node --test",
+    flag: "--import",
     setUp: {
       path: MODULE,
       text: wrapping(
@@ -104,6 +111,7 @@ export const RUNNERS: Record<RunnerName, RunnerSetUp> = {
   deno: {
     script: /\bdeno test\b/,
     command: "deno test --allow-read --allow-env",
+    flag: "--preload",
     setUp: { path: "rehearse.setup.ts", text: wrapping("deno", "Deno.test") },
   },
 };

@@ -28,7 +28,7 @@ export function writeExample(
   return `${imports.join("\n")}
 ${load(`@rehearse/kit/${runner}`, "{ useFakeModel }")}
 
-// Stands for your agent. Any SDK or HTTP client works, with no option.
+// Stands for your agent. Any SDK or HTTP client works, with a made-up key.
 async function greet() {
   const response = await fetch("https://api.openai.com/v1/chat/completions", {
     method: "POST",

@@ -18,9 +18,10 @@ Deno.test("the adapter gives each case its verdict, and its place", async () => 
 Deno.test("leftovers fail the run", () =>
   checkLeftovers(deno("cases/leftovers.case.ts")));
 
-Deno.test("init's example passes", () =>
+Deno.test("init's example passes, and its flag seals", () =>
   checkInit({ "deno.json": '{ "links": ["../../../../.."], "lock": false }' }, {
     rehearse: "deno run -R -W=. ../../../../../cli/main.ts".split(" "),
     runner: "deno test --allow-read --allow-env".split(" "),
     passed: /1 passed/,
+    plainTest: "Deno.test",
   }));

@@ -33,5 +33,9 @@ test("a test that hangs until the process ends saves nothing", async () => {
   assert.ok(!existsSync("cases/cassettes/hang.yaml"));
 });
 
-test("init's example passes", () =>
-  checkInit({ "package.json": "{}" }, { runner: node(), passed: /pass 1/ }));
+test("init's example passes, and its flag seals", () =>
+  checkInit({ "package.json": "{}" }, {
+    runner: node(),
+    passed: /pass 1/,
+    plainTest: '(await import("node:test")).test',
+  }));
