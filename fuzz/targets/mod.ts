@@ -7,6 +7,7 @@ import type { Target } from "./engine/target.ts";
 import { FILES } from "./files.ts";
 import { FRAMING } from "./framing.ts";
 import { MCP } from "./mcp.ts";
+import { PROJECTS } from "./projects.ts";
 import { REDACTION } from "./redaction.ts";
 import { REPLIES } from "./replies.ts";
 import { REQUESTS } from "./requests.ts";
@@ -22,6 +23,7 @@ export const TARGETS: readonly Target[] = [
   ...FRAMING,
   ...FILES,
   ...MCP,
+  ...PROJECTS,
   ...REDACTION,
   ...REPLIES,
   ...REQUESTS,
