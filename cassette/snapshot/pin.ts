@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { dirname, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import { cannotRead, requireText } from "../../internal/runtime/read_text.ts";
+import { relativePath } from "../../internal/runtime/relative_path.ts";
 import { toPath } from "../../internal/runtime/to_path.ts";
 import { asObject, tryParseJson } from "../../internal/base/json.ts";
 import { diffJson } from "../../internal/base/json_diff.ts";
@@ -31,7 +32,7 @@ export function makePin(
 ): Pin | undefined {
   if (generator === undefined && sources.length === 0) return undefined;
   const sums = sources.map(toPath).map((source) => {
-    const name = relative(dirname(path), source).replaceAll(sep, "/");
+    const name = relativePath(dirname(path), source);
     return [name, checksum(requireText(source, "source").text)];
   });
   return {

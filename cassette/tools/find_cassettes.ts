@@ -1,4 +1,4 @@
-import { basename, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, resolve } from "node:path";
 import { listFiles } from "../../internal/runtime/list_files.ts";
 import { cannotRead, fileVersion } from "../../internal/runtime/read_text.ts";
 import { toPath } from "../../internal/runtime/to_path.ts";
@@ -101,10 +101,4 @@ function toFailedFile(path: string, error: unknown): FailedFile {
       ? printable(message)
       : cannotRead("cassette", path, message),
   };
-}
-
-/** Whether a path is a folder's own, or that of something under it. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

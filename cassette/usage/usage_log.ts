@@ -1,6 +1,6 @@
 // A log is a folder with a file of JSON lines for each process, so that no two
 // writers share a file and merging is copying.
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { readCassetteText } from "../format/cassette_text.ts";
 import { appendLine } from "../../internal/runtime/append_line.ts";
 import { readVariable } from "../../internal/runtime/environment.ts";
@@ -11,6 +11,7 @@ import {
   modifiedAt,
   readText,
 } from "../../internal/runtime/read_text.ts";
+import { relativePath } from "../../internal/runtime/relative_path.ts";
 import { toBytes, viewBuffer } from "../../internal/base/bytes.ts";
 import { asObject, tryParseJson } from "../../internal/base/json.ts";
 
@@ -57,7 +58,7 @@ export function portablePath(
   path: string,
   root: string = projectRoot(path),
 ): string {
-  return relative(root, path).split(sep).join("/").normalize();
+  return relativePath(root, path).normalize();
 }
 
 /** Tells one text from another, whatever line ends a checkout gave it. */

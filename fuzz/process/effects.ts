@@ -1,4 +1,4 @@
-import { relative, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import { digest } from "../../internal/base/digest.ts";
 import { listSome } from "../../internal/base/list_some.ts";
 import { previewPair } from "../../internal/base/printable.ts";
@@ -7,6 +7,7 @@ import {
   describeExit,
   type Exit,
 } from "../../internal/runtime/child_process.ts";
+import { relativePath } from "../../internal/runtime/relative_path.ts";
 import { readAnyFile, walkFiles } from "../../internal/runtime/temp_folder.ts";
 import type { Program, Run, SweepLines } from "../../tck/internal.ts";
 
@@ -66,7 +67,7 @@ export function readEffects(
   const home = resolve(run.tmp, run.environment().HOME ?? ".");
   const files = new Map<string, string>();
   for (const path of walkFiles(run.tmp)) {
-    const name = relative(run.tmp, path).replaceAll(sep, "/");
+    const name = relativePath(run.tmp, path);
     if (home.startsWith(run.tmp + sep) && path.startsWith(home + sep)) continue;
     if (BOOKKEEPING.test(name) || ignored.some((it) => it.test(name))) continue;
     const text = settle(readAnyFile(path));

@@ -1,5 +1,6 @@
 import fs from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname } from "node:path";
+import { isWithin } from "./relative_path.ts";
 
 /** Whether a path, which need not exist, is in a folder once links are followed. */
 export function staysInside(folder: string, path: string): boolean {
@@ -9,8 +10,7 @@ export function staysInside(folder: string, path: string): boolean {
     if (isLink(known)) return false;
     known = dirname(known);
   }
-  const way = relative(fs.realpathSync(folder), fs.realpathSync(known));
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+  return isWithin(fs.realpathSync(folder), fs.realpathSync(known));
 }
 
 /** Whether a path leads to a folder. */

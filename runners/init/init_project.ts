@@ -2,7 +2,11 @@ import { dirname, join, posix, relative } from "node:path";
 import { quoteForShell } from "../../internal/base/printable.ts";
 import { appendLine } from "../../internal/runtime/append_line.ts";
 import { ownCommand } from "../../internal/runtime/process.ts";
-import { fileVersion, readText } from "../../internal/runtime/read_text.ts";
+import {
+  fileVersion,
+  readText,
+  requireText,
+} from "../../internal/runtime/read_text.ts";
 import { replaceFile } from "../../internal/runtime/replace_file.ts";
 import { findRunner } from "./find_runner.ts";
 import { placeExample } from "./place_example.ts";
@@ -59,9 +63,10 @@ export async function initProject(
       `To seal every test, add "./${setUp.path}" to the list "${config.list}"${under} in ${configured}`,
     );
   }
+  const loading = flag ? ` ${flag} ./${setUp.path}` : "";
   if (flag && !scripts.some((script) => script.includes(setUp.path))) {
     report.next.push(
-      `To seal every test, give your test command the flag ${flag} ./${setUp.path}`,
+      `To seal every test, give your test command the flag${loading}`,
     );
   }
 
@@ -80,7 +85,6 @@ export async function initProject(
   }
 
   const cd = relative(".", folder) && `cd ${quoteForShell(folder)} && `;
-  const loading = flag ? ` ${flag} ./${setUp.path}` : "";
   // By its path. Git runs it in the repository's top folder, where the kit may
   // not be installed, and `npx rehearse` would then fetch an unrelated package.
   const textconv = [...ownCommand("--allow-read"), "diff", "--textconv", "--"]
@@ -96,7 +100,7 @@ export async function initProject(
 
 /** Whether a configuration has a file under a key, alone or in a list. */
 function lists(config: string, key: string, file: string): boolean {
-  const text = withoutComments(readText(config, "file")!.text);
+  const text = withoutComments(requireText(config, "file").text);
   const values = new RegExp(`\\b${key}["']?\\s*[:=]\\s*(\\[[^\\]]*|.*)`, "g");
   return [...text.matchAll(values)].some(([, value]) => value.includes(file));
 }

@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { readText } from "../../internal/runtime/read_text.ts";
+import { requireText } from "../../internal/runtime/read_text.ts";
 import type { RunnerName } from "./runners.ts";
 
 const TEST_FILE = /(?:[._]spec|(?:^|[/._])test)\.[cm]?[jt]s(?=x?$)/;
@@ -36,7 +36,7 @@ export function placeExample(
     return { path, commonJs: runner === "jest" };
   }
   const commonJs = !/ts.?$/.test(other) &&
-    !/^import\b/m.test(readText(join(folder, other), "test")!.text);
+    !/^import\b/m.test(requireText(join(folder, other), "test").text);
   let [ending] = TEST_FILE.exec(`.${posix.basename(other)}`)!;
   // Only Jest's set-up can be required.
   if (commonJs && runner !== "jest") ending = ending.replace(/c?js$/, "mjs");

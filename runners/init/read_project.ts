@@ -1,4 +1,4 @@
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { toPlain } from "../../internal/base/exact_json.ts";
 import {
   asObject,
@@ -10,7 +10,8 @@ import {
   readDataFile,
 } from "../../internal/runtime/data_file.ts";
 import { listFiles } from "../../internal/runtime/list_files.ts";
-import { readText } from "../../internal/runtime/read_text.ts";
+import { requireText } from "../../internal/runtime/read_text.ts";
+import { relativePath } from "../../internal/runtime/relative_path.ts";
 import { withoutComments } from "./without_comments.ts";
 
 /** What a project's files say of it. */
@@ -27,9 +28,7 @@ export interface Project {
 
 /** Reads the project in a folder. */
 export function readProject(folder: string): Project {
-  const paths = listFiles(folder).map((path) =>
-    relative(folder, path).split(sep).join("/")
-  );
+  const paths = listFiles(folder).map((path) => relativePath(folder, path));
   const names = paths.filter((path) => !path.includes("/"));
   const manifest = asObject(
     names.includes("package.json") &&
@@ -47,7 +46,7 @@ export function readProject(folder: string): Project {
 }
 
 function readJsonc(path: string): JsonObject {
-  const text = withoutComments(readText(path, "file")!.text);
+  const text = withoutComments(requireText(path, "file").text);
   const { value } = parseDataFile(text.trim() ? text : "{}", path, "file");
   return asObject(toPlain(value));
 }

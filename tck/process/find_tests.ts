@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { basename, dirname, relative, resolve, sep } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import { maskValue } from "../../internal/secrets/mod.ts";
 import { exists, findProjectRoot } from "../../internal/runtime/host.ts";
 import { listFiles } from "../../internal/runtime/list_files.ts";
 import { readText } from "../../internal/runtime/read_text.ts";
+import { relativePath } from "../../internal/runtime/relative_path.ts";
 import { toPath } from "../../internal/runtime/to_path.ts";
 import { preview, printable } from "../../internal/base/printable.ts";
 import { isBuiltIn, parsePlan } from "./format/parse_plan.ts";
@@ -83,7 +84,7 @@ function load(
   const plan = parsePlan(source, path, Object.keys(variables));
   const folder = dirname(file);
   const root = findProjectRoot(folder);
-  const inProject = relative(root, file).replaceAll(sep, "/");
+  const inProject = relativePath(root, file);
   const used = new Set(
     plan.steps.flatMap(({ entry }) => entry.uses.map((use) => use.variable)),
   );

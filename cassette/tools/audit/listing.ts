@@ -1,8 +1,8 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import { listFiles } from "../../../internal/runtime/list_files.ts";
 import { fileVersion } from "../../../internal/runtime/read_text.ts";
+import { isWithin } from "../../../internal/runtime/relative_path.ts";
 import { toPath } from "../../../internal/runtime/to_path.ts";
-import { isWithin } from "../find_cassettes.ts";
 import type { ManifestEntry } from "../manifest/definition.ts";
 import { findManifest, MANIFEST_NAMES } from "../manifest/find_manifest.ts";
 import {

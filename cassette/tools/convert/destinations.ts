@@ -1,7 +1,8 @@
 import { basename, join, relative, resolve } from "node:path";
+import { isWithin } from "../../../internal/runtime/relative_path.ts";
 import { toPath } from "../../../internal/runtime/to_path.ts";
 import { asYaml } from "../../is_cassette.ts";
-import { findCassettes, isWithin } from "../find_cassettes.ts";
+import { findCassettes } from "../find_cassettes.ts";
 import type { ConvertOptions } from "./conversion.ts";
 
 /** For each file to convert, in order, where its result goes. */
